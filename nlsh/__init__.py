@@ -1,0 +1,3 @@
+"""A natural-language shell for files."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Routers turn words into tool calls, and do nothing else."""

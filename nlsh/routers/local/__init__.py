@@ -1,0 +1,1 @@
+"""The embedded router: a small tagger, and the code that reads its tags."""

@@ -1,0 +1,1 @@
+"""The only code that changes files: sandbox, executor, trash and journal."""

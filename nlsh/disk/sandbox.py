@@ -1,0 +1,71 @@
+"""The folders that a request may see and change."""
+
+import os
+from collections.abc import Iterable
+
+from nlsh import places
+from nlsh.errors import Refused
+from nlsh.messages import t
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+class OutsideSandbox(Refused):
+    def __init__(self, path: str, root: str) -> None:
+        self.path = path
+        self.folder = path
+        while not os.path.isdir(self.folder):
+            self.folder = os.path.dirname(self.folder)
+        super().__init__(
+            t("{path} is outside the sandbox ({root}).", path=path, root=root),
+            hint=t("To allow it, add --allow {folder}", folder=self.folder),
+        )
+
+
+class Sandbox:
+    def __init__(self, root: str, allowed: Iterable[str] = ()) -> None:
+        self.root = os.path.realpath(root)
+        self.roots = (self.root, *map(os.path.realpath, allowed))
+        own = (places.config_folder(), places.state_folder(), places.home_trash())
+        self.protected = tuple(map(os.path.realpath, own))
+        self._prefixes = tuple(root.rstrip("/") + "/" for root in self.roots)
+        self._protected_prefixes = tuple(folder + "/" for folder in self.protected)
+        self._anchors = {
+            ancestor for path in (*self.roots, *self.protected) for ancestor in _lineage(path)
+        }
+
+    def widened(self, folder: str) -> "Sandbox":
+        return Sandbox(self.root, (*self.roots[1:], folder))
+
+    def contains(self, path: str) -> bool:
+        return (path + "/").startswith(self._prefixes)
+
+    def is_protected(self, path: str) -> bool:
+        return (path + "/").startswith(self._protected_prefixes)
+
+    def check(self, path: str) -> None:
+        """Refuse a resolved path that may not be looked at."""
+        if not self.contains(path):
+            raise OutsideSandbox(path, self.root)
+
+    def check_change(self, path: str, *, removing: bool = False) -> None:
+        """Refuse a resolved path that may not be created or changed, or taken away."""
+        self.check(path)
+        if removing and path in self.roots:
+            raise Refused(
+                t("{path} is the sandbox itself, so it stays where it is.", path=path),
+                hint=t("Name what is inside it, or start nlsh one folder up."),
+            )
+        if self.is_protected(path) or (removing and path in self._anchors):
+            raise Refused(
+                t("{path} holds nlsh's own settings, history or trash.", path=path),
+                hint=t("nlsh never changes those. Use another program if you mean to."),
+            )
+
+
+def _lineage(path: str) -> Iterable[str]:
+    while path != "/":
+        yield path
+        path = os.path.dirname(path)

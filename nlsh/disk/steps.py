@@ -1,0 +1,112 @@
+"""The few primitive changes. Paths are absolute, with no link before the last part.
+
+No step overwrites: the planner puts a `Trash` in front of one whose name is taken.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO, Literal
+
+IfExists = Literal["ask", "skip", "keep_both", "replace"]
+Opener = Callable[[str], BinaryIO]
+Producer = Callable[[BinaryIO, Opener], None]
+"""Writes a new file's bytes when its step runs, reading sandbox files through the opener."""
+
+Stamp = tuple[int, int, int]
+"""Inode, size and modification time in nanoseconds: a file as the preview saw it."""
+
+
+@dataclass(slots=True)
+class MakeFolder:
+    path: str
+
+
+@dataclass(slots=True)
+class RemoveFolder:
+    """Remove a folder that the plan has emptied."""
+
+    path: str
+
+
+@dataclass(slots=True)
+class Transfer:
+    path: str
+    target: str
+    if_exists: IfExists = "ask"
+    merge: bool = False  # a folder may join one of the same name
+
+
+class Move(Transfer):
+    __slots__ = ()
+
+
+class Copy(Transfer):
+    """Copy a file, link or whole folder, keeping times, modes and links."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Trash:
+    path: str
+
+
+@dataclass(slots=True)
+class Restore:
+    """Bring `item`, a path inside a trash's files/ folder, back to `path`."""
+
+    path: str
+    item: str
+    if_exists: IfExists = "ask"
+
+
+@dataclass(slots=True)
+class Purge:
+    """Erase `item` from the trash for good. `path` is where it once was."""
+
+    path: str
+    item: str
+
+
+@dataclass(slots=True)
+class Write:
+    """Create a file."""
+
+    path: str
+    content: bytes | Producer
+    command: str  # the shell command with the same effect; steps that share one show it once
+    if_exists: IfExists = "ask"
+    size: int = 0  # of a producer's output, or an estimate
+    mode: int | None = None
+    mtime: float | None = None
+    reads: tuple[str, ...] = ()  # the files that the content comes from
+    diff: str = ""  # set when the file replaces an earlier version of itself
+
+
+@dataclass(slots=True)
+class Link:
+    """Create a symbolic link holding `points_to`, or a hard link to that absolute path."""
+
+    path: str
+    points_to: str
+    hard: bool = False
+    if_exists: IfExists = "ask"
+
+
+@dataclass(slots=True)
+class Chmod:
+    path: str
+    mode: int
+
+
+@dataclass(slots=True)
+class Touch:
+    """Set an existing file's modification time."""
+
+    path: str
+    mtime_ns: int
+
+
+Step = (
+    MakeFolder | RemoveFolder | Move | Copy | Trash | Restore | Purge | Write | Link | Chmod | Touch
+)

@@ -1,0 +1,9 @@
+"""Limits set above real use. Past one, nlsh refuses at once. docs/safety.md lists them."""
+
+REQUEST_CHARACTERS = 2_000_000  # a shell can expand a glob into about this much
+SENTENCE_CHARACTERS = 8_000  # what a model is asked to read
+PLAN_STEPS = 500_000
+NESTING = 200
+TEXT_BYTES = 256 << 20  # held in memory at once: a whole file shown or edited
+MODEL_REPLY_BYTES = 1 << 20
+REGEX_SECONDS = 2.0

@@ -1,0 +1,1 @@
+"""Plans: steps simulated in order, so that the preview is what will happen."""

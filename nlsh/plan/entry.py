@@ -1,0 +1,76 @@
+"""One file, folder or link, as the disk or a simulated plan has it."""
+
+import os
+import stat
+import time
+from typing import Literal
+
+from nlsh.disk.steps import Stamp
+
+EntryType = Literal["file", "folder", "link", "special"]
+_TYPES: dict[int, EntryType] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
+
+
+class Entry:
+    """Metadata is read on first use, because most walks never ask for it."""
+
+    __slots__ = ("_facts", "origin", "path", "type")
+
+    def __init__(self, path: str, type: EntryType, origin: str | None) -> None:
+        self.path = path
+        self.type = type
+        self.origin = origin  # where it lies on disk now; None if a step will create it
+        self._facts: tuple[int, int, int, int] | None = None
+
+    @classmethod
+    def on_disk(cls, path: str, origin: str) -> "Entry | None":
+        try:
+            status = os.lstat(origin)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        entry = cls(path, _TYPES.get(stat.S_IFMT(status.st_mode), "special"), origin)
+        entry._remember(status)
+        return entry
+
+    @classmethod
+    def planned(cls, path: str, type: EntryType, size: int = 0, mode: int | None = None) -> "Entry":
+        entry = cls(path, type, None)
+        usual = 0o644 if type == "file" else 0o755
+        entry._facts = (0, size, time.time_ns(), usual if mode is None else mode)
+        return entry
+
+    def at(self, path: str, mode: int | None = None) -> "Entry":
+        entry = Entry(path, self.type, self.origin)
+        entry._facts = self._facts if mode is None else (*self.stamp, mode)
+        return entry
+
+    def _remember(self, status: os.stat_result) -> tuple[int, int, int, int]:
+        self._facts = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode & 0o7777)
+        return self._facts
+
+    def _load(self) -> tuple[int, int, int, int]:
+        return self._facts or self._remember(os.lstat(self.origin or self.path))
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def parent(self) -> str:
+        return self.path.rpartition("/")[0] or "/"
+
+    @property
+    def stamp(self) -> Stamp:
+        return self._load()[:3]
+
+    @property
+    def size(self) -> int:
+        return self._load()[1]
+
+    @property
+    def mtime(self) -> float:
+        return self._load()[2] / 1e9
+
+    @property
+    def mode(self) -> int:
+        return self._load()[3]

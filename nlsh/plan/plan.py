@@ -1,0 +1,53 @@
+"""The one object behind the preview, --json, execution and the journal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from nlsh.disk.steps import Stamp, Step
+from nlsh.plan.entry import Entry
+
+
+@dataclass(slots=True)
+class Change:
+    """One row of the preview."""
+
+    action: str  # move rename copy delete mkdir rmdir create edit link chmod touch restore purge
+    path: str
+    target: str | None
+    entry: Entry  # what is acted on, as it was
+    detail: str = ""  # a diff, a mode, a link's text
+
+
+@dataclass(slots=True)
+class Conflict:
+    path: str
+    target: str
+
+
+@dataclass(slots=True)
+class Effect:
+    """Work outside the file steps, such as an API call. It cannot be undone."""
+
+    description: str
+    run: Callable[[], str]
+
+
+@dataclass
+class Plan:
+    folder: str  # commands and shown paths are relative to this
+    steps: list[Step] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)  # unanswered; their steps are left out
+    effects: list[Effect] = field(default_factory=list)
+    stamps: dict[str, Stamp] = field(default_factory=dict)  # must still hold when the plan runs
+    notes: list[str] = field(default_factory=list)  # shown with the preview and the result
+    undoes: int | None = None  # journal ids
+    redoes: int | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.steps or self.effects)
+
+    @property
+    def can_be_undone(self) -> bool:
+        return not self.effects and all(change.action != "purge" for change in self.changes)

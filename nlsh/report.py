@@ -1,0 +1,54 @@
+"""How a request ended. `to_json` is the contract that scripts rely on."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from nlsh.errors import EXIT_CODES, Status
+from nlsh.plan.commands import commands
+from nlsh.plan.paths import relative
+from nlsh.plan.plan import Plan
+from nlsh.tools.base import Answer, Call
+
+
+@dataclass
+class Report:
+    status: Status
+    folder: str  # paths are shown relative to this
+    router: str | None = None
+    calls: list[Call] = field(default_factory=list)
+    plan: Plan | None = None
+    answers: list[Answer] = field(default_factory=list)
+    reply: str = ""  # a model's own words
+    message: str = ""
+    hint: str = ""
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.status]
+
+    def names(self, answer: Answer) -> list[str]:
+        return [relative(entry.path, self.folder) for entry in answer.entries or ()]
+
+    def text(self, answer: Answer) -> str:
+        return "\n".join(self.names(answer)) if answer.style == "listing" else answer.text
+
+    def to_json(self) -> dict[str, Any]:
+        plan, folder = self.plan or Plan(self.folder), self.folder
+        paths = [name for answer in self.answers for name in self.names(answer)]
+        return {
+            "status": self.status,
+            "router": self.router,
+            "calls": [{"tool": call.tool, "arguments": call.arguments} for call in self.calls],
+            "commands": commands(plan),
+            "changes": [
+                {
+                    "action": change.action,
+                    "path": relative(change.path, folder),
+                    "target": change.target and relative(change.target, folder),
+                }
+                for change in plan.changes
+            ],
+            "paths": list(dict.fromkeys(paths)) if len(self.answers) > 1 else paths,
+            "output": "\n".join(filter(None, (*map(self.text, self.answers), self.reply))),
+            "message": " ".join(filter(None, (self.message, self.hint))),
+        }

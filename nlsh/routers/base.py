@@ -1,0 +1,40 @@
+"""What every router takes and gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from nlsh.errors import Unclear
+from nlsh.tools.base import Call, Workspace
+
+
+@dataclass
+class Request:
+    text: str
+    workspace: Workspace  # to look at, never to change
+    words: list[str] | None = None  # as the user's shell split them, when there were several
+
+
+@dataclass
+class Routing:
+    router: str
+    calls: list[Call] = field(default_factory=list)
+    reply: str = ""  # a model's own words; never a report of what happened
+    confidence: float | None = None
+
+
+class Unsure(Unclear):
+    """This router cannot tell what is meant; the next one might."""
+
+
+class MissingPiece(Unclear):
+    """All but one part is clear. The message asks for it; `complete` takes the answer."""
+
+    def __init__(self, question: str, hint: str, complete: Callable[[str], Routing]) -> None:
+        super().__init__(question, hint)
+        self.complete = complete
+
+
+class Router(Protocol):
+    def route(self, request: Request) -> Routing:
+        """Raises `Unsure` to pass the request on."""

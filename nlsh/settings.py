@@ -1,0 +1,41 @@
+"""Every setting, with its default. docs/configuration.md says where values come from."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Api:
+    """An OpenAPI document whose operations become tools."""
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    document: str
+    base_url: str | None = None
+    auth_variable: str | None = None
+    operations: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    router: Literal["auto", "local", "llm"] = "auto"
+    mode: Literal["agent", "route"] = "agent"
+    model: str | None = None
+    base_url: str | None = None
+    api_key: str | None = field(default=None, repr=False)
+    api_key_variable: str | None = None
+    timeout: float = 120.0
+    system_prompt: str = ""
+    local_model: str | None = None
+    language: Literal["auto", "en", "zh-Hans", "zh-Hant"] = "auto"
+    allow: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()
+    searxng_url: str | None = None
+    openapi: tuple[Api, ...] = ()
+
+    @property
+    def model_chosen(self) -> bool:
+        """Nothing leaves the machine until this holds."""
+        return self.router == "llm" or bool(self.model or self.base_url)

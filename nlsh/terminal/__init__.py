@@ -1,0 +1,1 @@
+"""What a person sees and types: the only user of rich and prompt-toolkit."""

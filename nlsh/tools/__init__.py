@@ -1,0 +1,1 @@
+"""Typed tools. They answer or return steps, and never write."""

@@ -1,0 +1,130 @@
+"""What a tool is, what it works with, and what it gives back."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Protocol, TypeVar
+
+from nlsh.disk.steps import Step
+from nlsh.messages import t
+from nlsh.plan.entry import Entry
+from nlsh.plan.paths import relative
+from nlsh.plan.plan import Effect
+from nlsh.plan.view import View
+from nlsh.progress import Progress
+
+
+class ToolArgs:
+    """Base of a tool's arguments: a dataclass with a docstring under each field.
+
+    pydantic makes the schema from it and checks a model's calls against it. It is not a BaseModel,
+    because importing pydantic would double the time of requests that no model is involved in.
+    """
+
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid", "use_attribute_docstrings": True}
+
+
+@dataclass(slots=True)
+class Call:
+    tool: str
+    arguments: dict[str, Any]
+    exact: bool = False  # a literal command: exact names and POSIX destinations
+
+
+@dataclass
+class Workspace:
+    """All that a tool may know."""
+
+    view: View
+    folder: str
+    previous: list[str] | None = None  # what "them" means
+    exact: bool = False
+    progress: Progress = field(default_factory=Progress)
+    now: float = field(default_factory=time.time)
+    notes: list[str] = field(default_factory=list)  # for the user, such as a skipped folder
+
+    def shown(self, path: str) -> str:
+        return relative(path, self.folder)
+
+    def note_unreadable(self, path: str) -> None:
+        self.notes.append(t("Could not read {path}: permission denied.", path=self.shown(path)))
+
+
+@dataclass
+class Answer:
+    """The result of looking. Without `text`, the entries' names are the output."""
+
+    text: str = ""
+    entries: list[Entry] | None = None  # becomes `paths` and "them"
+    message: str = ""
+    style: Literal["text", "listing", "code", "usage", "matches"] = "text"
+    sizes: list[int] | None = None  # of each entry, when folders were added up
+    contents_of: list[Entry] = field(default_factory=list)  # files whose contents `text` reveals
+
+
+@dataclass
+class Proposal:
+    """Steps, for a tool that has more to say about them than a plain list does."""
+
+    steps: list[Step]
+    results: list[str] | None = None  # becomes "them"; by default, what the steps leave behind
+    undoes: int | None = None
+    redoes: int | None = None
+
+
+Result = Answer | Proposal | list[Step] | Effect
+
+
+class Tool(Protocol):
+    name: str
+    read_only: bool
+    outbound: bool  # its arguments leave the machine
+
+    def spec(self) -> dict[str, Any]:
+        """The OpenAI function spec."""
+
+    def validate(self, arguments: object) -> dict[str, Any]:
+        """Check arguments from a model, raising `Unclear` with what is wrong."""
+
+    def run(self, arguments: dict[str, Any], workspace: Workspace) -> Result: ...
+
+
+class FileTool:
+    """A built-in tool: a function of its arguments' dataclass and the workspace."""
+
+    outbound = False
+
+    def __init__(self, name: str, function: Callable[[Any, Workspace], Result], read_only: bool):
+        self.name, self.function, self.read_only = name, function, read_only
+        self.arguments_type: type = function.__annotations__["args"]
+
+    def spec(self) -> dict[str, Any]:
+        from nlsh.tools.schema import function_spec
+
+        return function_spec(self.name, self.function.__doc__ or "", self.arguments_type)
+
+    def validate(self, arguments: object) -> dict[str, Any]:
+        from nlsh.tools.schema import validated
+
+        return validated(self.name, self.arguments_type, arguments)
+
+    def run(self, arguments: dict[str, Any], workspace: Workspace) -> Result:
+        return self.function(self.arguments_type(**arguments), workspace)
+
+
+Args = TypeVar("Args", bound=ToolArgs)
+FILE_TOOLS: dict[str, FileTool] = {}
+
+
+def file_tool(
+    name: str, *, read_only: bool = False
+) -> Callable[[Callable[[Args, Workspace], Result]], Callable[[Args, Workspace], Result]]:
+    def register(
+        function: Callable[[Args, Workspace], Result],
+    ) -> Callable[[Args, Workspace], Result]:
+        FILE_TOOLS[name] = FileTool(name, function, read_only)
+        return function
+
+    return register

@@ -1,0 +1,164 @@
+"""Matches the names in a sentence to the names on disk, for every router."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from nlsh.errors import Unclear
+from nlsh.messages import some_of, t
+from nlsh.plan.entry import Entry
+from nlsh.plan.paths import split_extension
+from nlsh.plan.view import join
+from nlsh.tools.base import Workspace
+
+_SEPARATORS = re.compile(r"[\s_\-]+")
+_HAN = re.compile("[\u3400-\u9fff]")
+_SUGGESTION_POOL = 5_000
+
+
+class NotFound(Unclear):
+    pass
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def _plain(name: str) -> str:
+    """Full-width marks and odd spaces become the ordinary ones."""
+    return unicodedata.normalize("NFKC", name)
+
+
+def caseless(name: str) -> str:
+    return _plain(name).casefold()
+
+
+def loose(name: str) -> str:
+    """The same for names that differ in Unicode form, letter case, spaces, `_` or `-`."""
+    return _SEPARATORS.sub("", caseless(name))
+
+
+@cache
+def _to_simplified() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    convert: Callable[[str], str] = OpenCC("t2s").convert
+    return cache(convert)
+
+
+def simplified(text: str) -> str:
+    return _HAN.sub(lambda match: _to_simplified()(match[0]), text)
+
+
+def _scriptless(name: str) -> str:
+    return simplified(loose(name))
+
+
+def _same_under(key: Callable[[str], str], typed: str) -> Callable[[Entry], bool]:
+    wanted = key(typed)
+    return lambda entry: key(entry.name) == wanted
+
+
+def _tests(typed: str, *, partial: bool) -> Iterator[Callable[[Entry], object]]:
+    """Ways to match, from the strictest."""
+    has_han = bool(_HAN.search(typed))
+    loosest = _scriptless if has_han else loose
+    for key in (_composed, _plain, caseless, loose, *[_scriptless] * has_han):
+        yield _same_under(key, typed)
+    wanted = loosest(typed)
+    yield lambda entry: entry.type != "folder" and loosest(split_extension(entry.name)[0]) == wanted
+    if partial and not split_extension(typed)[1] and len(wanted) >= (2 if has_han else 3):
+        fold = (lambda name: simplified(caseless(name))) if has_han else caseless
+        words = r"[\s_.-]*".join(map(re.escape, _SEPARATORS.split(fold(typed))))
+        before = r"(?<!\d)" if wanted[0].isdigit() else "" if has_han else "(?<![a-z])"
+        after = r"(?!\d)" if wanted[-1].isdigit() else "" if has_han else "(?![a-z])"
+        search = re.compile(before + words + after).search
+        yield lambda entry: entry.name[0] != "." and search(fold(split_extension(entry.name)[0]))
+
+
+def best_matches(typed: str, entries: Sequence[Entry], *, partial: bool = True) -> list[Entry]:
+    """The entries that match in the strictest way that any does."""
+    # One cheap pass first, since each way of matching would otherwise read a whole big folder.
+    if typed.isascii() and (
+        word := max(re.findall(r"[a-z0-9]+", typed.lower()), key=len, default="")
+    ):
+        entries = [e for e in entries if not e.name.isascii() or word in loose(e.name)]
+    for test in _tests(typed, partial=partial):
+        if found := [entry for entry in entries if test(entry)]:
+            return sorted(found, key=lambda entry: entry.path)
+    return []
+
+
+def locate(
+    workspace: Workspace,
+    typed: str,
+    folder: str | None = None,
+    *,
+    folders_only: bool = False,
+    partial: bool = True,
+) -> str:
+    """The path that a name means. Parts that match nothing are kept as typed."""
+    view, folder = workspace.view, folder or workspace.folder
+    path = view.resolve(folder, typed)
+    if workspace.exact or view.entry(path):
+        return path
+    missing: list[str] = []
+    while view.entry(path) is None:
+        path, name = os.path.split(path)
+        missing.append(name)
+    while missing:
+        path = view.resolve("/", path, follow=True)
+        name = missing.pop()
+        candidates = view.children(path)
+        if missing or folders_only:
+            candidates = [entry for entry in candidates if entry.type in ("folder", "link")]
+        exact = view.entry(join(path, name))
+        found = (
+            [exact] if exact else best_matches(name, candidates, partial=partial and not missing)
+        )
+        if len(found) > 1:
+            raise ambiguous(workspace, name, found)
+        path = found[0].path if found else join(path, name)
+    return path
+
+
+def existing(
+    workspace: Workspace, typed: str, folder: str | None = None, *, folders_only: bool = False
+) -> Entry:
+    """The one entry that a name means. A link is not followed."""
+    path = locate(workspace, typed, folder, folders_only=folders_only) if typed else ""
+    if entry := path and workspace.view.entry(path):
+        return entry
+    raise NotFound(t("There is no “{name}” here.", name=typed), hint=_suggestion(workspace, path))
+
+
+def existing_folder(workspace: Workspace, typed: str, folder: str | None = None) -> str:
+    entry = workspace.view.followed(existing(workspace, typed, folder, folders_only=True))
+    if entry is None or entry.type != "folder":
+        raise Unclear(t("“{name}” is not a folder.", name=typed))
+    return entry.path
+
+
+def ambiguous(workspace: Workspace, typed: str, found: Sequence[Entry]) -> Unclear:
+    names = some_of([workspace.shown(entry.path) for entry in found])
+    return Unclear(
+        t("“{name}” could mean {names}.", name=typed, names=names),
+        hint=t("Which one? Give its full name."),
+    )
+
+
+def _suggestion(workspace: Workspace, path: str) -> str:
+    from difflib import get_close_matches
+
+    folder, name = os.path.split(path)
+    nearby = workspace.view.children(folder)[:_SUGGESTION_POOL] if path else []
+    by_name = {caseless(entry.name): entry.path for entry in nearby}
+    below = [join(e.path, name) for e in nearby[:200] if e.type == "folder" and e.name[0] != "."]
+    close = [path for path in below if os.path.lexists(path)] or [
+        by_name[match] for match in get_close_matches(caseless(name), by_name, n=3, cutoff=0.7)
+    ]
+    if close:
+        return t("Did you mean {names}?", names=some_of(list(map(workspace.shown, close)), 3))
+    return t("Say “find {name}” to look through subfolders.", name=name) if name else ""

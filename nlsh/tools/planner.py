@@ -1,0 +1,87 @@
+"""Runs tool calls in order against the simulated disk, gathering answers and one plan."""
+
+from collections.abc import Set
+from dataclasses import replace
+
+from nlsh.disk.sandbox import Sandbox
+from nlsh.disk.steps import IfExists
+from nlsh.messages import t
+from nlsh.plan.plan import Effect, Plan
+from nlsh.plan.staging import Stage
+from nlsh.plan.view import View
+from nlsh.progress import Progress
+from nlsh.tools.base import Answer, Call, Proposal, Result, Workspace
+from nlsh.tools.registry import Registry
+
+
+class Planner:
+    def __init__(
+        self,
+        registry: Registry,
+        sandbox: Sandbox,
+        folder: str,
+        previous: list[str] | None = None,
+        progress: Progress | None = None,
+        if_exists: IfExists = "ask",
+        left_out: Set[str] = frozenset(),
+    ) -> None:
+        self.registry, self.plan = registry, Plan(folder)
+        self.workspace = Workspace(
+            View(sandbox), folder, previous, progress=progress or Progress(), notes=self.plan.notes
+        )
+        self.calls: list[Call] = []
+        self.answers: list[Answer] = []
+        self._first_previous = previous
+        self._stage = Stage(self.plan, self.workspace.view, if_exists, left_out)
+
+    def add(self, call: Call) -> Answer | None:
+        """Answer a call, or stage its changes. After an error, go on from `revised()`."""
+        self.workspace.exact = call.exact
+        return self.accept(call, self.registry.get(call.tool).run(call.arguments, self.workspace))
+
+    def accept(self, call: Call, result: Result) -> Answer | None:
+        """Take the result of a call that has been run."""
+        if isinstance(result, Answer):
+            self.answers.append(result)
+            if result.entries is not None:
+                self.workspace.previous = [entry.path for entry in result.entries]
+        elif isinstance(result, Effect):
+            self.plan.effects.append(result)
+        else:
+            self._stage_proposal(result if isinstance(result, Proposal) else Proposal(result))
+        self.calls.append(call)
+        return result if isinstance(result, Answer) else None
+
+    def _stage_proposal(self, proposal: Proposal) -> None:
+        plan, first = self.plan, len(self.plan.changes)
+        self._stage.add(proposal.steps)
+        plan.undoes, plan.redoes = proposal.undoes or plan.undoes, proposal.redoes or plan.redoes
+        changes = [c for c in plan.changes[first:] if c.action not in ("delete", "rmdir", "purge")]
+        changes = [change for change in changes if change.action != "mkdir"] or changes
+        results = proposal.results or [change.target or change.path for change in changes]
+        self.workspace.previous = results or (None if proposal.steps else [])
+        if not proposal.steps and not proposal.results and not plan.notes:
+            plan.notes.append(t("Nothing matches."))
+
+    def revised(
+        self, *, if_exists: IfExists | None = None, left_out: Set[str] = frozenset()
+    ) -> "Planner":
+        """The same calls planned afresh, with an answer for taken names or without some files."""
+        workspace, stage = self.workspace, self._stage
+        planner = Planner(
+            self.registry,
+            workspace.view.sandbox,
+            self.plan.folder,
+            self._first_previous,
+            workspace.progress,
+            if_exists or stage.if_exists,
+            stage.left_out | left_out,
+        )
+        answers = iter(self.answers)
+        for call in self.calls:
+            tool = self.registry.get(call.tool)
+            if tool.read_only and call.tool in self.registry.added:
+                planner.accept(call, replace(next(answers)))  # never call an outside service twice
+            elif planner.add(call):
+                next(answers, None)
+        return planner
