@@ -1,0 +1,204 @@
+"""The literal commands that change files."""
+
+from nlsh.errors import Refused, Unclear
+from nlsh.messages import t
+from nlsh.plan.entry import Entry
+from nlsh.routers.literal.command import Command, call, is_redirect, whole_number
+from nlsh.routers.literal.words import NotLiteral, Word
+from nlsh.tools.base import Call
+
+_TRANSFER_FLAGS = "force=f no-clobber=n interactive=i verbose=v target-directory=t"
+
+
+def _if_exists(command: Command) -> str | None:
+    return "skip" if command.has("n") else "replace" if command.has("f") else None
+
+
+def _need_recursive(command: Command, entries: list[Entry], letters: str) -> None:
+    folder = next((entry for entry in entries if entry.type == "folder"), None)
+    if folder and not command.has(letters):
+        raise Unclear(
+            t("{path} is a folder.", path=command.workspace.shown(folder.path)),
+            hint=t("Add -r to take it with all that is in it."),
+        )
+
+
+def _transfer(command: Command, tool: str) -> list[Call]:
+    words = command.operands
+    if not command.has("t") and len(words) < 2:
+        raise NotLiteral
+    destination = command.flags["t"] + "/" if command.has("t") else words[-1].text
+    paths, entries = command.sources(words if command.has("t") else words[:-1])
+    if tool == "copy":
+        _need_recursive(command, entries, "rRa")
+    return [call(tool, paths=paths, destination=destination, if_exists=_if_exists(command))]
+
+
+def mv(command: Command) -> list[Call]:
+    command.parse("fnivt:", _TRANSFER_FLAGS, least=1)
+    return _transfer(command, "move")
+
+
+def cp(command: Command) -> list[Call]:
+    command.parse("fnivt:rRap", f"{_TRANSFER_FLAGS} recursive=r archive=a", least=1)
+    return _transfer(command, "copy")
+
+
+def rm(command: Command) -> list[Call]:
+    command.parse("rRfiIv", "recursive=r force=f verbose=v", least=1)
+    paths, entries = command.sources()
+    _need_recursive(command, entries, "rR")
+    return [call("delete", paths=paths)]
+
+
+def rmdir(command: Command) -> list[Call]:
+    command.parse("v", least=1)
+    paths, entries = command.sources()
+    for entry in entries:
+        if entry.type != "folder" or command.workspace.view.children(entry.path):
+            raise Refused(
+                t("{path} is not an empty folder.", path=command.workspace.shown(entry.path)),
+                hint=t("Use rm -r to delete it with all that is in it."),
+            )
+    return [call("delete", paths=paths)]
+
+
+def trash(command: Command) -> list[Call]:
+    match [word.text for word in command.words]:
+        case [] | ["list"]:
+            return [call("trash")]
+        case ["empty"]:
+            # "trash empty" could mean a file of that name; emptying always asks first.
+            return [call("trash", action="empty")]
+        case ["restore", _, *_]:
+            command.words = command.words[1:]
+            command.parse("")
+            return [call("trash", action="restore", paths=command.new_names())]
+    command.parse("", least=1)
+    return [call("delete", paths=command.paths())]
+
+
+def mkdir(command: Command) -> list[Call]:
+    command.parse("pv", "parents=p verbose=v", least=1)
+    return [call("mkdir", paths=command.new_names())]
+
+
+def touch(command: Command) -> list[Call]:
+    command.parse("", least=1)
+    return [call("write", mode="touch", paths=command.new_names())]
+
+
+def _redirected(command: Command, words: list[Word]) -> list[Call]:
+    if len(words) < 2 or not is_redirect(words[-2]) or any(map(is_redirect, words[:-2])):
+        raise NotLiteral
+    text = " ".join(word.text for word in words[:-2])
+    mode = "append" if words[-2].text == ">>" else None
+    return [call("write", paths=[words[-1].text], text=text or "\n", mode=mode)]
+
+
+def echo(command: Command) -> list[Call]:
+    if command.words and command.words[0].text in ("-n", "-e", "-E"):
+        raise NotLiteral
+    return _redirected(command, command.words)
+
+
+def printf(command: Command) -> list[Call]:
+    if len(command.words) != 4 or command.words[0].text != "%s\\n":
+        raise NotLiteral
+    return _redirected(command, command.words[1:])
+
+
+def ln(command: Command) -> list[Call]:
+    command.parse("sfv", "symbolic=s force=f", least=2, most=2)
+    source, destination = command.operands
+    if command.has("s") and not source.text.startswith("/"):
+        # A symbolic link's text is read from the link's own folder.
+        view, here = command.workspace.view, command.workspace.folder
+        place = view.resolve(here, destination.text)
+        folder = place if view.is_folder(place) else place.rpartition("/")[0]
+        source = Word.from_shell(command.workspace.shown(view.resolve(folder, source.text)))
+    return [
+        call(
+            "link",
+            path=command.paths([source])[0],
+            destination=destination.text,
+            hard=not command.has("s"),
+            if_exists=_if_exists(command),
+        )
+    ]
+
+
+def chmod(command: Command) -> list[Call]:
+    words = [word for word in command.words if word.text != "--"]
+    if len(words) < 2 or not set(words[0].text) <= set("01234567ugoa+-=rwxX,"):
+        raise NotLiteral
+    return [call("chmod", mode=words[0].text, paths=command.paths(words[1:]))]
+
+
+def zip_(command: Command) -> list[Call]:
+    command.parse("rq9", least=2)
+    archive, *sources = command.operands
+    if not archive.text.lower().endswith(".zip") or not sources:
+        raise NotLiteral
+    return [call("archive", paths=command.paths(sources), destination=archive.text)]
+
+
+def unzip(command: Command) -> list[Call]:
+    command.parse("qond:", least=1)
+    paths = command.paths()
+    if not all(path.lower().endswith(".zip") for path in paths[1:]):
+        raise NotLiteral
+    if_exists = "replace" if command.has("o") else _if_exists(command)
+    return [call("extract", paths=paths, destination=command.flags.get("d"), if_exists=if_exists)]
+
+
+def tar(command: Command) -> list[Call]:
+    if command.words and set(command.words[0].text) <= set("cxzvf"):
+        command.words = [Word.from_shell(f"-{command.words[0].text}"), *command.words[1:]]
+    command.parse("cxzvf:C:")
+    archive, folder = command.flags.get("f"), command.flags.get("C")
+    if archive and command.has("x") and not (command.has("c") or command.operands):
+        paths = command.paths([Word.from_shell(archive)])
+        return [call("extract", paths=paths, destination=folder)]
+    if archive and command.has("c") and command.operands and not command.has("xC"):
+        format = "tar.gz" if command.has("z") else "tar"
+        return [call("archive", paths=command.paths(), destination=archive, format=format)]
+    raise NotLiteral
+
+
+def gzip(command: Command) -> list[Call]:
+    command.parse("kd9", "keep=k decompress=d", least=1)
+    if command.has("d"):
+        return gunzip(command)
+    paths, entries = command.sources()
+    if any(entry.type != "file" for entry in entries):
+        raise NotLiteral
+    return [call("archive", paths=paths, format="gz"), *_unless_kept(command, entries)]
+
+
+def gunzip(command: Command) -> list[Call]:
+    command.parse("kd", "keep=k decompress=d", least=1)
+    _, entries = command.sources()
+    if not all(e.name.endswith(".gz") and not e.name.endswith(".tar.gz") for e in entries):
+        raise NotLiteral
+    shown = command.workspace.shown
+    calls = [call("extract", paths=[shown(e.path)], destination=shown(e.parent)) for e in entries]
+    return calls + _unless_kept(command, entries)
+
+
+def _unless_kept(command: Command, entries: list[Entry]) -> list[Call]:
+    paths = [command.workspace.shown(entry.path) for entry in entries]
+    return [] if command.has("k") else [call("delete", paths=paths)]
+
+
+def _by_id(command: Command, tool: str) -> list[Call]:
+    command.parse("", most=1)
+    return [call(tool, id=next((whole_number(word.text) for word in command.operands), None))]
+
+
+def undo(command: Command) -> list[Call]:
+    return _by_id(command, "undo")
+
+
+def redo(command: Command) -> list[Call]:
+    return _by_id(command, "redo")
