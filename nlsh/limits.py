@@ -7,3 +7,5 @@ NESTING = 200
 TEXT_BYTES = 256 << 20  # held in memory at once: a whole file shown or edited
 MODEL_REPLY_BYTES = 1 << 20
 REGEX_SECONDS = 2.0
+MODEL_STEPS = 25  # replies in one request
+CALLS_IN_A_REPLY = 200

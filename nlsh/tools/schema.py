@@ -1,5 +1,10 @@
-"""Function specs and argument checks, both from a tool's pydantic schema."""
+"""Function specs and argument checks, both from a tool's schema.
 
+Specs keep to the part of JSON Schema that every server takes: no references, patterns or bounds.
+"""
+
+import json
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -8,6 +13,11 @@ from pydantic import TypeAdapter, ValidationError
 from nlsh.errors import Unclear
 from nlsh.messages import t
 
+Schema = dict[str, Any]
+_DEEPEST = 8
+_MOST_PARTS = 400  # references can multiply a small document into a huge schema
+_DESCRIPTION_CHARACTERS = 400
+
 
 @cache
 def _adapter(arguments_type: type) -> TypeAdapter[Any]:
@@ -15,17 +25,124 @@ def _adapter(arguments_type: type) -> TypeAdapter[Any]:
 
 
 def function_spec(name: str, description: str, arguments_type: type) -> dict[str, Any]:
-    parameters = _adapter(arguments_type).json_schema()
-    function = {"name": name, "description": description, "parameters": parameters}
+    schema = _adapter(arguments_type).json_schema()
+    if "$defs" in schema:
+        import jsonref
+
+        schema = jsonref.replace_refs(schema, merge_props=True)
+    parameters = portable(schema)
+    parameters.pop("description", None)
+    return spec(name, description, parameters)
+
+
+def spec(name: str, description: str, parameters: Schema) -> dict[str, Any]:
+    function = {"name": name, "description": _prose(description), "parameters": parameters}
     return {"type": "function", "function": function}
 
 
 def validated(name: str, arguments_type: type, arguments: object) -> dict[str, Any]:
+    """The arguments that differ from their defaults."""
+    checked = parsed(name, arguments_type, arguments)
+    return dict(_adapter(arguments_type).dump_python(checked, exclude_defaults=True))
+
+
+def parsed(name: str, arguments_type: type, arguments: object) -> Any:
     adapter = _adapter(arguments_type)
     try:
-        return dict(adapter.dump_python(adapter.validate_python(arguments), exclude_defaults=True))
+        try:
+            return adapter.validate_python(arguments)
+        except ValidationError as error:
+            return adapter.validate_python(_without_nulls(arguments, error))
     except ValidationError as error:
-        faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()]
-        raise Unclear(
-            t("Bad arguments for {tool}: {faults}", tool=name, faults="; ".join(faults))
-        ) from None
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise bad_arguments(name, faults) from None
+
+
+def _without_nulls(arguments: object, error: ValidationError) -> object:
+    """Models write null for an argument that they mean to leave out."""
+    if not isinstance(arguments, dict):
+        return arguments
+    faulty = {e["loc"][0] for e in error.errors() if e["loc"] and e["input"] is None}
+    return {name: value for name, value in arguments.items() if name not in faulty}
+
+
+def bad_arguments(name: str, faults: Iterable[str]) -> Unclear:
+    return Unclear(
+        t("Bad arguments for {tool}: {faults}.", tool=name, faults="; ".join(faults)[:500]),
+        hint=t("Nothing was changed. Try other words."),
+    )
+
+
+def portable(schema: Any) -> Schema:
+    """A plain copy of a JSON Schema or OpenAPI schema whose references are jsonref proxies."""
+    return _Simplifier().simplify(schema, ())
+
+
+class _Simplifier:
+    def __init__(self) -> None:
+        self._parts_left = _MOST_PARTS
+
+    def simplify(self, node: Any, above: tuple[int, ...]) -> Schema:
+        node = getattr(node, "__subject__", node)
+        if not isinstance(node, dict):
+            return {}
+        self._parts_left -= 1
+        nests = any(key in node for key in ("properties", "items", "allOf", "anyOf", "oneOf"))
+        if nests and (id(node) in above or len(above) > _DEEPEST or self._parts_left < 0):
+            return {"type": "array", "items": {}} if "items" in node else {"type": "object"}
+        above = (*above, id(node))
+        result = self._own_keywords(node, above)
+        for part in node.get("allOf", ()):
+            _merge(result, self.simplify(part, above))
+        options = [self.simplify(part, above) for part in node.get("anyOf", node.get("oneOf", ()))]
+        options = [option for option in options if option.get("type") != "null"]
+        if len(options) == 1:
+            _merge(result, options[0])
+        elif options and "properties" not in result:
+            result["anyOf"] = options
+        if node.get("nullable") and isinstance(result.get("type"), str):
+            result["type"] = [result["type"], "null"]
+            if None not in result.get("enum", [None]):
+                result["enum"] = [*result["enum"], None]
+        return result
+
+    def _own_keywords(self, node: Schema, above: tuple[int, ...]) -> Schema:
+        result = {key: node[key] for key in ("type", "enum") if key in node}
+        if "const" in node:
+            result["enum"] = [node["const"]]
+        if description := _description(node):
+            result["description"] = description
+        if "items" in node or "array" in node.get("type", ""):
+            result["items"] = self.simplify(node.get("items"), above)
+        written = node.get("properties", {})
+        sent_back = [k for k, v in written.items() if isinstance(v, dict) and v.get("readOnly")]
+        properties = {k: self.simplify(v, above) for k, v in written.items() if k not in sent_back}
+        if properties:
+            result = {"type": "object"} | result | {"properties": properties}
+        required = node.get("required")
+        if isinstance(required, list) and (names := [n for n in required if n not in sent_back]):
+            result["required"] = names
+        return result
+
+
+def _merge(result: Schema, part: Schema) -> None:
+    for key, value in part.items():
+        if key == "properties":
+            result[key] = result.get(key, {}) | value
+        elif key == "required":
+            result[key] = list(dict.fromkeys([*result.get(key, ()), *value]))
+        else:
+            result.setdefault(key, value)
+
+
+def _description(node: Schema) -> str:
+    """Ollama drops `default`, so it is said in words."""
+    text = _prose(str(node.get("description") or ""))
+    if default := node.get("default"):
+        return f"{text} Default: {json.dumps(default, ensure_ascii=False, default=str)}.".lstrip()
+    return text
+
+
+def _prose(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _DESCRIPTION_CHARACTERS else text[:_DESCRIPTION_CHARACTERS] + "…"

@@ -1,0 +1,1 @@
+"""Function calling against any OpenAI-compatible server."""

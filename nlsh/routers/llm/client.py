@@ -1,0 +1,179 @@
+"""The one client for every provider: a chat completion, retried under a deadline."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import httpx2
+import openai
+
+from nlsh import limits
+from nlsh.messages import t
+from nlsh.routers.llm import providers, replies
+from nlsh.routers.llm.failures import NoAnswer, Trouble, address_hint, key_hint
+from nlsh.routers.llm.replies import Json, Reply
+from nlsh.settings import Settings
+
+_PAUSES = (0.5, 1.0, 2.0)
+_LONGEST_PAUSE = 20.0
+_CONNECT_SECONDS = 5.0
+_STREAM_OVERHEAD = 32  # each streamed token comes wrapped in a whole JSON object
+_PLAIN_HEADERS = ("host", "accept", "content-", "connection", "user-agent")
+
+
+class _Setback(Exception):
+    def __init__(self, trouble: Trouble, retry_after: str = "") -> None:
+        self.trouble = trouble
+        self.pause = float(retry_after) if retry_after.replace(".", "", 1).isdecimal() else None
+
+
+class Client:
+    def __init__(self, settings: Settings, notify: Callable[[str], None]) -> None:
+        self.endpoint = endpoint = providers.endpoint(settings)
+        if endpoint.is_hosted and not endpoint.key:
+            message = t("{server} needs a key.", server=endpoint.name)
+            raise NoAnswer(message, key_hint(endpoint))
+        if not (endpoint.key.isascii() and endpoint.key.isprintable()):
+            raise NoAnswer(t("The key holds characters that no key has."), key_hint(endpoint))
+        self._notify, self._seconds = notify, settings.timeout
+        self._is_openai = endpoint.provider is providers.OPENAI or (
+            endpoint.key_source == providers.OPENAI.key_variable
+        )
+        self._no_reasoning = self._is_openai and endpoint.model == providers.DEFAULT_MODEL
+        with self._explained():
+            http = httpx2.Client(
+                trust_env=not providers.is_loopback(endpoint.base_url),  # no proxy for this machine
+                event_hooks={"request": [self._set_credentials]},
+            )
+            self._sdk = openai.OpenAI(
+                api_key="unused", base_url=endpoint.base_url, max_retries=0, http_client=http
+            )
+
+    def _set_credentials(self, request: httpx2.Request) -> None:
+        """The SDK adds headers from OPENAI_* variables, which are not for other servers."""
+        for name in list(request.headers):
+            if name == "authorization":
+                if request.headers[name] == "Bearer unused":
+                    del request.headers[name]
+            elif not (self._is_openai or name.startswith(_PLAIN_HEADERS)):
+                del request.headers[name]
+        if not (self._is_openai or "@" in self.endpoint.base_url):
+            request.headers.pop("authorization", None)
+        if self.endpoint.key:
+            request.headers["authorization"] = f"Bearer {self.endpoint.key}"
+
+    def models(self) -> list[str]:
+        with self._explained():
+            try:
+                listed = self._sdk.models.list(timeout=min(self._seconds, _CONNECT_SECONDS))
+            except openai.APIStatusError as error:
+                raise Trouble.read(error.status_code, error.body).explained(self.endpoint) from None
+            return sorted(model.id for model in listed.data or ())
+
+    def complete(
+        self, messages: list[Json], tools: list[Json], show: Callable[[str], None] | None = None
+    ) -> Reply:
+        """With `show`, the reply is streamed, and it gets the answer so far."""
+        deadline = time.monotonic() + self._seconds
+        pauses, reasoning_switched = list(_PAUSES), False
+        while True:
+            try:
+                with self._explained():
+                    return self._attempt(self._body(messages, tools, show), show, deadline)
+            except _Setback as setback:
+                trouble = setback.trouble
+                about_reasoning = trouble.status == 400 and trouble.mentions("reasoning_effort")
+                if about_reasoning and not reasoning_switched:
+                    self._no_reasoning, reasoning_switched = not self._no_reasoning, True
+                elif not (trouble.may_pass and pauses and self._wait(setback, pauses, deadline)):
+                    raise trouble.explained(self.endpoint) from None
+
+    def _wait(self, setback: _Setback, pauses: list[float], deadline: float) -> bool:
+        pause = max(pauses.pop(0), setback.pause or 0)
+        if pause > min(_LONGEST_PAUSE, deadline - time.monotonic()):
+            return False
+        self._notify(
+            t(
+                "{server} answered with error {status}. Retrying in {seconds} s.",
+                server=self.endpoint.name,
+                status=setback.trouble.status,
+                seconds=f"{pause:g}",
+            )
+        )
+        time.sleep(pause)
+        return True
+
+    def _body(self, messages: list[Json], tools: list[Json], stream: object) -> Json:
+        body: Json = {"model": self.endpoint.model, "messages": messages, "tools": tools}
+        if stream:
+            body["stream"] = True
+        if self._no_reasoning:
+            body["reasoning_effort"] = "none"
+        if self.endpoint.provider is providers.LLAMA_CPP:
+            body["parallel_tool_calls"] = True
+        # A file name that is not UTF-8 cannot travel in JSON.
+        return dict(json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace")))
+
+    def _attempt(self, body: Json, show: Callable[[str], None] | None, deadline: float) -> Reply:
+        left = max(deadline - time.monotonic(), 0.01)
+        timeout = httpx2.Timeout(left, connect=min(left, _CONNECT_SECONDS))
+        try:
+            # The SDK's typed replies would hide the fields that servers add or get wrong.
+            response: Any = self._sdk.post(
+                "/chat/completions",
+                cast_to=httpx2.Response,
+                body=body,
+                options={"timeout": timeout},
+                stream=True,
+            )
+            with closing(response):
+                return replies.parse(_read(response, show, deadline))
+        except openai.APIStatusError as error:
+            retry_after = error.response.headers.get("retry-after", "")
+            raise _Setback(Trouble.read(error.status_code, error.body), retry_after) from None
+        except replies.ErrorInReply as error:
+            raise _Setback(Trouble.read(0, error.body)) from None
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        server = self.endpoint.name
+        try:
+            yield
+        except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
+            raise NoAnswer(
+                t("{server} did not answer in time.", server=server),
+                hint=t("Try again, or raise the `timeout` setting for a slow model."),
+            ) from None
+        except (openai.APIConnectionError, httpx2.HTTPError, httpx2.InvalidURL) as error:
+            reason = self.endpoint.redacted(str(error.__cause__ or error)).rstrip(".")
+            message = t("Could not reach {server}: {reason}.", server=server, reason=reason)
+            raise NoAnswer(message, address_hint()) from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            message = t("{server} sent a reply that is empty or not understood.", server=server)
+            raise NoAnswer(message, address_hint()) from None
+
+
+def _read(response: httpx2.Response, show: Callable[[str], None] | None, deadline: float) -> Any:
+    streamed = "event-stream" in response.headers.get("content-type", "")
+    room = limits.MODEL_REPLY_BYTES * (_STREAM_OVERHEAD if streamed else 1)
+    pieces = _bounded(response, room, deadline)
+    if not streamed:
+        return json.loads(b"".join(pieces))
+    events = httpx2.EventSource(httpx2.Response(200, headers=_EVENTS, content=pieces))
+    chunks = (event.json() for event in events if event.data.strip() not in ("", "[DONE]"))
+    return replies.assemble(chunks, show or (lambda _: None))
+
+
+_EVENTS = {"content-type": "text/event-stream"}
+
+
+def _bounded(response: httpx2.Response, room: int, deadline: float) -> Iterator[bytes]:
+    """Keep-alive blanks and endless replies never trip a read timeout."""
+    for piece in response.iter_bytes():
+        if (room := room - len(piece)) < 0:
+            raise replies.too_large()
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        yield piece
