@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+RouterName = Literal["auto", "local", "llm"]
+Mode = Literal["agent", "route"]
+Language = Literal["auto", "en", "zh-Hans", "zh-Hant"]
+
 
 @dataclass(frozen=True)
 class Api:
@@ -20,16 +24,16 @@ class Api:
 class Settings:
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
-    router: Literal["auto", "local", "llm"] = "auto"
-    mode: Literal["agent", "route"] = "agent"
+    router: RouterName = "auto"
+    mode: Mode = "agent"
     model: str | None = None
     base_url: str | None = None
     api_key: str | None = field(default=None, repr=False)
     api_key_variable: str | None = None
-    timeout: float = 120.0
+    timeout: float = 90.0
     system_prompt: str = ""
     local_model: str | None = None
-    language: Literal["auto", "en", "zh-Hans", "zh-Hant"] = "auto"
+    language: Language = "auto"
     allow: tuple[str, ...] = ()
     extras: tuple[str, ...] = ()
     searxng_url: str | None = None

@@ -1,0 +1,102 @@
+"""The typer application, built from the spec. It writes the help and explains usage errors."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, Literal
+
+import typer
+
+from nlsh.command.spec import Flag, Subcommand, flags, subcommands
+from nlsh.messages import t
+
+
+def _examples() -> list[str]:
+    return [
+        t('nlsh "move the pdfs older than a month to archive"'),
+        t('nlsh "what is taking up space?"'),
+        t('nlsh -n -C ~/Downloads "sort files by type"'),
+        'nlsh "把截图移到 图片 文件夹"',
+        'fd -0 -e log | nlsh -0 --files-from - "zip these"',
+        "nlsh undo",
+    ]
+
+
+def _one_of(choices: tuple[str, ...]) -> Any:
+    return Literal[choices]
+
+
+def _parameter(name: str, default: Any, annotation: Any) -> inspect.Parameter:
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
+def _option(flag: Flag) -> inspect.Parameter:
+    annotation: Any = int if flag.repeats else bool
+    if flag.value:
+        annotation = _one_of(flag.choices) if flag.choices else list[str] if flag.repeats else str
+    option = typer.Option(
+        None,
+        *flag.spellings,
+        help=flag.help,
+        metavar="|".join(flag.choices) or flag.value,
+        count=annotation is int,
+        show_default=False,
+    )
+    return _parameter(flag.name, option, annotation)
+
+
+def _operands(subcommand: Subcommand) -> list[inspect.Parameter]:
+    if subcommand.name != "init":
+        return []
+    return [_parameter("shell", typer.Argument(metavar="SHELL"), _one_of(subcommand.choices))]
+
+
+def _taking(parameters: list[inspect.Parameter]) -> Callable[..., None]:
+    def accept(**_values: object) -> None:
+        """typer only checks the line; `dispatch` acts on it."""
+
+    accept.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return accept
+
+
+def _command() -> Any:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, add_help_option=False)
+    about = t(
+        "Say what to do with your files. nlsh shows the plan, asks, and can undo it. "
+        "With no request it starts a shell, or reads one request a line from a pipe."
+    )
+    app.callback(
+        help=about,
+        # \b keeps the lines as they are.
+        epilog="\n".join(["\b", t("Examples:"), *(f"  {line}" for line in _examples())]),
+        subcommand_metavar="[REQUEST | COMMAND]",
+        invoke_without_command=True,
+    )(_taking([_option(flag) for flag in flags()]))
+    for subcommand in subcommands():
+        operands = _operands(subcommand)
+        app.command(
+            subcommand.name,
+            help=subcommand.help,
+            short_help=subcommand.help,
+            options_metavar="[OPTIONS]" if operands else f"[OPTIONS] {subcommand.usage}",
+            add_help_option=False,
+        )(_taking(operands))
+    return typer.main.get_command(app)
+
+
+def help_text(subcommand: str | None = None) -> str:
+    command = _command()
+    context = typer.Context(command, info_name="nlsh", max_content_width=100)
+    if subcommand:
+        context = typer.Context(command.commands[subcommand], info_name=f"nlsh {subcommand}")
+    return context.get_help()
+
+
+def explain(tokens: tuple[str, ...]) -> str:
+    """What is wrong with these tokens, with the likely flag if one was mistyped."""
+    try:
+        _command().main(list(tokens), "nlsh", standalone_mode=False)
+    except typer.TyperException as error:
+        return error.format_message()
+    return t("Cannot use “{words}” here.", words=" ".join(tokens))

@@ -1,0 +1,75 @@
+"""Shows how a request ended: results on standard output, and diagnostics on standard error."""
+
+import os
+import sys
+
+from nlsh.errors import NlshError
+from nlsh.messages import t
+from nlsh.report import Report
+from nlsh.terminal.screen import err, out, safe_text
+
+INTERRUPTED = 130
+_STYLES = {"failed": "red", "refused": "red", "unclear": "yellow"}
+
+
+def show_report(report: Report, *, as_json: bool, print0: bool = False, streamed: str = "") -> None:
+    if as_json:
+        import json
+
+        # ASCII escapes keep the line valid for names that are not UTF-8, and safe to display.
+        out.write(json.dumps(report.to_json(), default=str) + "\n")
+        return
+    if out.is_terminal and (report.answers or report.reply):
+        from nlsh.terminal import answers
+
+        answers.show(report, with_reply=report.reply.strip() != streamed.strip())
+    else:
+        _pipe(report, print0)
+    _conclude(report)
+
+
+def _pipe(report: Report, print0: bool) -> None:
+    from nlsh.plan.paths import printable
+
+    for answer in report.answers:
+        if answer.entries is not None and print0:
+            out.write(os.fsencode("".join(f"{name}\0" for name in report.names(answer))))
+        elif answer.style == "listing":
+            out.write("".join(f"{printable(name)}\n" for name in report.names(answer)))
+        elif answer.text:
+            out.write(safe_text(answer.text.removesuffix("\n") + "\n"))
+    if report.reply:
+        out.write(safe_text(report.reply.removesuffix("\n") + "\n"))
+
+
+def _conclude(report: Report) -> None:
+    changed = report.status == "done" and report.plan is not None and not report.plan.is_empty
+    style = _STYLES.get(report.status, "green" if changed else "dim" if report.answers else "")
+    spans = [(report.message, style)] if report.message else []
+    if report.hint:
+        spans.append((" " * bool(spans) + report.hint, "dim" if changed else ""))
+    if spans:
+        (out if changed and not (report.answers or report.reply) else err).say(*spans)
+
+
+def show_error(
+    error: BaseException, folder: str, *, as_json: bool, with_traceback: bool = False
+) -> int:
+    """Report what ended a request early, and return the exit code."""
+    if isinstance(error, KeyboardInterrupt):
+        if err.is_terminal:
+            err.write("\n")  # past the ^C that the terminal echoed
+        report = Report("cancelled", folder, message=str(error) or t("Interrupted."))
+    elif isinstance(error, NlshError):
+        report = Report(error.status, folder, message=error.message, hint=error.hint)
+    else:
+        reason = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+        report = Report("failed", folder, message=t("Unexpected error: {reason}", reason=reason))
+        if with_traceback:
+            import traceback
+
+            sys.stderr.write(safe_text("".join(traceback.format_tb(error.__traceback__))))
+        else:
+            report.hint = t("(-vv shows where.)")
+    show_report(report, as_json=as_json)
+    return INTERRUPTED if isinstance(error, KeyboardInterrupt) else report.exit_code
