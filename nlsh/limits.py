@@ -9,3 +9,5 @@ MODEL_REPLY_BYTES = 1 << 20
 REGEX_SECONDS = 2.0
 MODEL_STEPS = 25  # replies in one request
 CALLS_IN_A_REPLY = 200
+JOURNAL_PLANS = 1_000  # older ones are forgotten; what they trashed can still be restored
+JOURNAL_BYTES = 64 << 20

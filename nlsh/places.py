@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 
 
 def _xdg(variable: str, default: str) -> str:
@@ -21,3 +22,9 @@ def state_folder() -> str:
 def home_trash() -> str:
     data = _xdg("XDG_DATA_HOME", "~/.local/share")
     return os.path.join(data, "nlsh/Trash" if sys.platform == "darwin" else "Trash")
+
+
+@cache
+def volume_trashes() -> tuple[str, str]:
+    """Where this user's trash may lie, from the top of another volume: shared, then own."""
+    return f".Trash/{os.geteuid()}", f".Trash-{os.geteuid()}"

@@ -32,8 +32,9 @@ class Sandbox:
         self.protected = tuple(map(os.path.realpath, own))
         self._prefixes = tuple(root.rstrip("/") + "/" for root in self.roots)
         self._protected_prefixes = tuple(folder + "/" for folder in self.protected)
+        self._volume_trashes = tuple(f"/{name}/" for name in places.volume_trashes())
         self._anchors = {
-            ancestor for path in (*self.roots, *self.protected) for ancestor in _lineage(path)
+            ancestor for path in (*self.roots, *self.protected) for ancestor in lineage(path)
         }
 
     def widened(self, folder: str) -> "Sandbox":
@@ -43,7 +44,10 @@ class Sandbox:
         return (path + "/").startswith(self._prefixes)
 
     def is_protected(self, path: str) -> bool:
-        return (path + "/").startswith(self._protected_prefixes)
+        path += "/"
+        if "/.Trash" in path and any(name in path for name in self._volume_trashes):
+            return True
+        return path.startswith(self._protected_prefixes)
 
     def check(self, path: str) -> None:
         """Refuse a resolved path that may not be looked at."""
@@ -65,7 +69,8 @@ class Sandbox:
             )
 
 
-def _lineage(path: str) -> Iterable[str]:
+def lineage(path: str) -> Iterable[str]:
+    """A path and the folders above it, short of `/`."""
     while path != "/":
         yield path
         path = os.path.dirname(path)

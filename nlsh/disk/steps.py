@@ -3,8 +3,9 @@
 No step overwrites: the planner puts a `Trash` in front of one whose name is taken.
 """
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import BinaryIO, Literal
 
 IfExists = Literal["ask", "skip", "keep_both", "replace"]
@@ -48,7 +49,10 @@ class Copy(Transfer):
 
 @dataclass(slots=True)
 class Trash:
+    """A folder stays if anything inside it has changed since the step was `planned_ns`."""
+
     path: str
+    planned_ns: int = field(default_factory=time.time_ns, compare=False, repr=False)
 
 
 @dataclass(slots=True)

@@ -1,0 +1,269 @@
+"""Makes new files: faithful copies and written content, and gets them onto the disk."""
+
+import errno
+import io
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from nlsh.disk import syscalls
+from nlsh.disk.folders import listable
+from nlsh.disk.steps import Opener, Write
+from nlsh.disk.trees import check_depth
+from nlsh.errors import Refused
+from nlsh.messages import t
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+_READ = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+_CREATE = os.O_RDWR | os.O_CREAT | os.O_EXCL
+_CHUNK = 16 << 20
+_SINGLE_SYNCS = 32  # past this many, one sync of the whole volume is cheaper
+_NOT_KEPT = syscalls.UNSUPPORTED | {errno.EPERM}  # as on FAT, or for another's file
+_NO_KERNEL_COPY = syscalls.UNSUPPORTED | {errno.EXDEV, errno.EPERM}
+
+Meter = Callable[[int], None]
+
+
+def open_regular(folder: int, name: str) -> tuple[int, os.stat_result]:
+    """Open a file to read, never following a link or waiting on a pipe."""
+    descriptor = os.open(name, _READ, dir_fd=folder)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise Refused(t("{path} is not a regular file.", path=name))
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return descriptor, status
+
+
+class _MeteredFile(io.FileIO):
+    meter: Meter
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        written = super().write(data)
+        self.meter(written)
+        return written
+
+
+class Copier:
+    """`meter` hears of each run of bytes. Names that start with `scratch` are never copied."""
+
+    def __init__(self, meter: Meter, scratch: str) -> None:
+        self._meter, self._scratch = meter, scratch
+        self._in_kernel = hasattr(os, "copy_file_range")
+        self._single_syncs = 0
+        self._unsynced: dict[int, int] = {}  # an open file on each device that needs a sync
+        self._top = -1
+        self._linked: dict[tuple[int, int], str] = {}  # files with several names, below `_top`
+
+    def copy(
+        self, folder: int, name: str, kind: int, new_folder: int, new_name: str
+    ) -> os.stat_result:
+        """Copy like `cp -a`. `kind` is the source's st_mode. Returns the copy's status."""
+        if stat.S_ISREG(kind):
+            return self._copy_file(folder, name, new_folder, new_name, "")
+        self._top, self._linked = new_folder, {}
+        self._copy_other(folder, name, new_folder, new_name, new_name)
+        return os.lstat(new_name, dir_fd=new_folder)
+
+    def write(self, step: Write, folder: int, name: str, opener: Opener) -> os.stat_result:
+        private = step.mode is not None or step.diff
+        descriptor = os.open(name, _CREATE, 0o600 if private else 0o666, dir_fd=folder)
+        try:
+            raw = _MeteredFile(descriptor, "r+", closefd=False)
+            raw.meter = self._meter
+            with io.BufferedRandom(raw) as output:
+                if isinstance(step.content, bytes):
+                    output.write(step.content)
+                else:
+                    step.content(output, opener)
+            if step.diff:
+                _inherit(step.path, descriptor, opener)
+            if step.mode is not None:
+                _if_kept(os.fchmod, descriptor, step.mode)
+            if step.mtime is not None:
+                _if_kept(os.utime, descriptor, (step.mtime, step.mtime))
+            return self._finish(descriptor)
+        finally:
+            os.close(descriptor)
+
+    def sync(self) -> None:
+        """Return once everything made so far is on the disk."""
+        for descriptor in self._unsynced.values():
+            syscalls.sync_volume(descriptor)
+        self.close()
+
+    def sync_folder(self, folder: int) -> None:
+        """Have the next `sync` cover a folder's names."""
+        with listable(folder) as descriptor:
+            self._finish(descriptor)
+
+    def close(self) -> None:
+        while self._unsynced:
+            os.close(self._unsynced.popitem()[1])
+
+    def _finish(self, descriptor: int) -> os.stat_result:
+        status = os.fstat(descriptor)
+        if self._single_syncs < _SINGLE_SYNCS:
+            self._single_syncs += 1
+            _if_kept(os.fsync, descriptor)
+        elif status.st_dev not in self._unsynced:
+            self._unsynced[status.st_dev] = os.dup(descriptor)
+        return status
+
+    def _copy_other(
+        self, folder: int, name: str, new_folder: int, new_name: str, route: str
+    ) -> None:
+        """`route` is the copy's path from the top."""
+        status = os.lstat(name, dir_fd=folder)
+        if stat.S_ISDIR(status.st_mode):
+            check_depth(route.count("/"))
+            os.mkdir(new_name, 0o700, dir_fd=new_folder)
+            with listable(folder, name) as source, listable(new_folder, new_name) as target:
+                self._copy_children(source, target, route)
+                _keep_metadata(source, status, target)
+                self._finish(target)
+            return
+        if stat.S_ISLNK(status.st_mode):
+            os.symlink(os.readlink(name, dir_fd=folder), new_name, dir_fd=new_folder)
+        else:
+            os.mknod(new_name, status.st_mode, status.st_rdev, dir_fd=new_folder)
+            _if_kept(syscalls.change_mode, new_folder, new_name, status.st_mode & 0o777)
+        itself = {"dir_fd": new_folder, "follow_symlinks": False}
+        _if_kept(os.chown, new_name, status.st_uid, status.st_gid, **itself)
+        _if_kept(os.utime, new_name, ns=(status.st_atime_ns, status.st_mtime_ns), **itself)
+
+    def _copy_children(self, source: int, target: int, route: str) -> None:
+        with os.scandir(source) as entries:
+            children = sorted(entries, key=os.DirEntry.inode)  # the order they lie in on disk
+        for child in children:
+            name = child.name
+            try:
+                if name.startswith(self._scratch):
+                    continue
+                if child.is_file(follow_symlinks=False):
+                    self._copy_file(source, name, target, name, route)
+                else:
+                    self._copy_other(source, name, target, name, f"{route}/{name}")
+            except OSError as error:
+                below = getattr(error, "below", "")
+                vars(error)["below"] = f"/{name}{below}"  # so that the message names the culprit
+                raise
+
+    def _copy_file(
+        self, folder: int, name: str, new_folder: int, new_name: str, route: str
+    ) -> os.stat_result:
+        source, status = open_regular(folder, name)
+        try:
+            if route and status.st_nlink > 1 and self._link(status, new_folder, new_name, route):
+                return status
+            target = os.open(new_name, _CREATE, 0o600, dir_fd=new_folder)
+            try:
+                self._copy_bytes(source, status, target)
+                _keep_metadata(source, status, target)
+                return self._finish(target)
+            finally:
+                os.close(target)
+        finally:
+            os.close(source)
+
+    def _link(self, status: os.stat_result, folder: int, name: str, route: str) -> bool:
+        """Names of one file inside a folder stay names of one file in its copy."""
+        path = f"{route}/{name}"
+        first = self._linked.setdefault((status.st_dev, status.st_ino), path)
+        if first == path:
+            return False
+        return _if_kept(
+            os.link, first, name, src_dir_fd=self._top, dst_dir_fd=folder, follow_symlinks=False
+        )
+
+    def _copy_bytes(self, source: int, status: os.stat_result, target: int) -> None:
+        size = status.st_size
+        sparse = status.st_blocks * 512 < size
+        for start, end in _data_runs(source, size) if sparse else ((0, size),):
+            while start < end:
+                count = self._copy_chunk(source, target, start, min(end - start, _CHUNK))
+                if size > _CHUNK and hasattr(os, "posix_fadvise"):
+                    # Starts the writing now, so that the final sync has little left to wait for.
+                    os.posix_fadvise(target, start, count, os.POSIX_FADV_DONTNEED)
+                start += count
+                self._meter(count)
+        if sparse:
+            os.ftruncate(target, size)
+
+    def _copy_chunk(self, source: int, target: int, offset: int, count: int) -> int:
+        if self._in_kernel:
+            try:  # shares the blocks instead where the file system has reflinks
+                if copied := os.copy_file_range(source, target, count, offset, offset):
+                    return copied
+            except OSError as error:
+                if error.errno not in _NO_KERNEL_COPY:
+                    raise
+                self._in_kernel = False
+        if not (data := os.pread(source, min(count, 1 << 20), offset)):
+            raise OSError(errno.EIO, t("It shrank while it was being copied"))
+        return os.pwrite(target, data, offset)
+
+
+def _data_runs(descriptor: int, size: int) -> Iterator[tuple[int, int]]:
+    """The parts of a file that are not holes."""
+    end = 0
+    while end < size:
+        try:
+            start = os.lseek(descriptor, end, os.SEEK_DATA)
+            end = min(os.lseek(descriptor, start, os.SEEK_HOLE), size)
+        except OSError as error:
+            if error.errno == errno.ENXIO:  # only a hole is left
+                return
+            if error.errno not in syscalls.UNSUPPORTED:
+                raise
+            start, end = end, size
+        yield start, end
+
+
+def _if_kept(call: Callable[..., object], *arguments: object, **options: object) -> bool:
+    """Make a call that not every file system or user can make."""
+    try:
+        call(*arguments, **options)
+    except OSError as error:
+        if error.errno not in _NOT_KEPT:
+            raise
+        return False
+    return True
+
+
+def _inherit(path: str, target: int, opener: Opener) -> None:
+    """An edited file keeps the owner, mode and attributes of the version it replaces."""
+    with suppress(FileNotFoundError), opener(path) as earlier:
+        _keep_access(earlier.fileno(), os.fstat(earlier.fileno()), target)
+
+
+def _keep_metadata(source: int, status: os.stat_result, target: int) -> None:
+    _keep_access(source, status, target)
+    _if_kept(os.utime, target, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def _keep_access(source: int, status: os.stat_result, target: int) -> None:
+    mode = stat.S_IMODE(status.st_mode)
+    if not _if_kept(os.fchown, target, status.st_uid, status.st_gid):
+        mode &= ~(stat.S_ISUID | stat.S_ISGID)
+    if hasattr(os, "listxattr"):
+        _copy_attributes(source, target)
+    _if_kept(os.fchmod, target, mode)
+
+
+def _copy_attributes(source: int, target: int) -> None:
+    try:
+        names = os.listxattr(source)
+    except OSError as error:
+        if error.errno not in _NOT_KEPT:
+            raise
+        return
+    for name in names:
+        with suppress(PermissionError):  # security labels are not ours to set
+            _if_kept(os.setxattr, target, name, os.getxattr(source, name))

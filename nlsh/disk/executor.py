@@ -1,0 +1,210 @@
+"""Carries out a plan: all of it, or none of it."""
+
+import errno
+import os
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from nlsh import places
+from nlsh.disk import checks, landlock, recovery, steps, trash
+from nlsh.disk.copying import Copier
+from nlsh.disk.folders import Folders, parent_of
+from nlsh.disk.journal import Journal, Run, opened, turn
+from nlsh.disk.meter import Meter
+from nlsh.disk.preparing import Preparer
+from nlsh.disk.records import scratch_prefix
+from nlsh.disk.sandbox import Sandbox
+from nlsh.disk.steps import Stamp, Step
+from nlsh.disk.timeline import Timeline
+from nlsh.disk.transaction import Transaction
+from nlsh.disk.trees import erase
+from nlsh.disk.worker import Worker
+from nlsh.errors import Failed, NlshError, Refused
+from nlsh.messages import t
+from nlsh.progress import Progress
+
+
+def execute(
+    plan: Sequence[Step],
+    sandbox: Sandbox,
+    *,
+    stamps: Mapping[str, Stamp] | None = None,
+    request: str = "",
+    summary: str = "",
+    undoes: int | None = None,
+    redoes: int | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """Raises an NlshError or KeyboardInterrupt, after rolling back, that says how things stand."""
+    checks.check_steps(plan, sandbox)
+    reversible = not all(isinstance(step, steps.Purge) for step in plan)
+    token, root = os.urandom(6).hex(), sandbox.root
+    run = Run(0, time.time(), "running", undoes, redoes, reversible, token, root, request, summary)
+    worker = Worker()
+    meter = Meter(progress or Progress(), worker.checkpoint)
+    try:
+        with turn(meter.waiting), opened(create=True) as journal:
+            timeline = Timeline(journal.runs() if undoes or redoes else [])
+            checks.check_still_due(run, timeline)
+            execution = _Execution(plan, sandbox, journal, run, meter)
+            try:
+                execution.check(stamps or {})
+                worker.run(execution.carry_out)
+            finally:
+                execution.close()
+            if undoes in timeline.plans and timeline.plans[undoes].unfinished:
+                recovery.tidy_trash(journal, timeline.plans[undoes])
+    finally:
+        meter.stop()
+
+
+class _Execution:
+    def __init__(
+        self, plan: Sequence[Step], sandbox: Sandbox, journal: Journal, run: Run, meter: Meter
+    ) -> None:
+        self.plan, self.sandbox, self.journal, self.run = plan, sandbox, journal, run
+        self.meter, self.folders = meter, Folders()
+        scratch = scratch_prefix(run.token)
+        self.cans = trash.Cans(self.folders, run.token, time.strftime("%Y-%m-%dT%H:%M:%S"))
+        self.copier = Copier(meter.copied, scratch)
+        self.transaction = Transaction(
+            self.folders,
+            self.cans,
+            self.copier,
+            lambda records: journal.intend(self.run, records),
+            meter.performed,
+        )
+        self.preparer = Preparer(
+            sandbox, self.folders, self.cans, self.copier, self.transaction, scratch
+        )
+
+    def check(self, stamps: Mapping[str, Stamp]) -> None:
+        try:
+            if path := checks.changed_path(self.plan, stamps, self.folders):
+                raise Refused(
+                    t("{path} has changed since the preview.", path=self._shown(path)),
+                    hint=t("Ask again to get a fresh preview."),
+                )
+            self.meter.start(self.plan, stamps, self.folders)
+        except (OSError, NlshError) as error:
+            raise self._explained(error, t("Nothing was changed.")) from None
+
+    def carry_out(self) -> None:
+        """Confines the thread that it runs on."""
+        try:
+            self._begin()
+            self.preparer.add(self.plan)
+            last_jobs = self._commit()
+        except BaseException as error:
+            raise self._abandon(error) from error
+        if last_jobs:
+            self._clear()
+
+    def close(self) -> None:
+        self.copier.close()
+        self.folders.forget()
+
+    def _begin(self) -> None:
+        plan = self.plan
+        emptied = {parent_of(step.path) for step in plan if isinstance(step, steps.Trash)}
+        cans = set(map(self.cans.for_folder, emptied))
+        cans |= {trash.can_of(s.item) for s in plan if isinstance(s, (steps.Restore, steps.Purge))}
+        roots = [root for root in self.sandbox.roots if os.path.isdir(root)]
+        writable = (*roots, *cans, os.path.realpath(places.state_folder()))
+        landlock.confine_thread(map(self.folders.open, writable))
+        touched = {parent_of(step.path) for step in plan}
+        touched |= {parent_of(step.target) for step in plan if isinstance(step, steps.Transfer)}
+        self.run = self.journal.begin(self.run, sorted(touched), cans)
+
+    def _commit(self) -> bool:
+        """Pass the point of no return. Returns whether anything is left to clear away."""
+        done = self.transaction.done
+        for folder in {parent_of(record.target) for record in done if record.kind == "arrive"}:
+            with suppress(FileNotFoundError):  # a later step has moved it
+                self.copier.sync_folder(self.folders.open(folder))
+        self.copier.sync()
+        self.preparer.check_originals()
+        last_jobs = bool(self.preparer.originals) or any(
+            isinstance(step, (steps.RemoveFolder, steps.Restore, steps.Purge)) for step in self.plan
+        )
+        self.meter.checkpoint()
+        self.journal.mark(self.run, "clearing" if last_jobs else "done")
+        return last_jobs
+
+    def _clear(self) -> None:
+        try:
+            try:
+                self._clear_away()
+            except OSError:
+                self._clear_away()  # there is no way back now, so a second try is worth having
+            self.journal.mark(self.run, "done")
+        except (OSError, NlshError, KeyboardInterrupt) as error:
+            if not self.run.reversible:
+                self.journal.mark(self.run, "done")
+                raise self._explained(error, t("The trash was only partly emptied.")) from None
+            state = t("The plan was carried out, but left temporary files named .nlsh-*.")
+            raise self._explained(error, state) from None
+
+    def _clear_away(self) -> None:
+        transaction, locate = self.transaction, self.folders.locate
+        for path, aside, _ in self.preparer.originals:
+            transaction.subject = path
+            erase(*locate(aside))
+        for record in transaction.done:
+            if record.kind == "rmdir":
+                transaction.subject = record.source
+                folder, name = locate(record.target)
+                with suppress(FileNotFoundError):
+                    os.rmdir(name, dir_fd=folder)
+            elif record.kind == "restore":
+                trash.drop_info(self.folders, record.source)
+        for step in self.plan:
+            if isinstance(step, steps.Purge):
+                transaction.subject = step.path
+                erase(*locate(step.item))
+                trash.drop_info(self.folders, step.item)
+                self.meter.performed()
+
+    def _abandon(self, error: BaseException) -> BaseException:
+        changed = bool(self.transaction.done)
+        state = t("Everything was put back.") if changed else t("Nothing was changed.")
+        subject = self.transaction.subject
+        try:
+            self.transaction.roll_back()
+            for scratch in self.preparer.made:
+                with suppress(FileNotFoundError):  # inside a new folder, it goes with that
+                    erase(*self.folders.locate(scratch))
+        except (OSError, NlshError):
+            state = t("Not everything could be put back: `nlsh undo` shows what is left to do.")
+        else:
+            with suppress(NlshError):  # the next run finds that nothing is left, and does this
+                self.journal.withdraw(self.run)
+        self.transaction.subject = subject
+        return self._explained(error, state)
+
+    def _explained(self, error: BaseException, state: str) -> BaseException:
+        """Say what stopped, what state the files are in, and what to try."""
+        if isinstance(error, KeyboardInterrupt):
+            return KeyboardInterrupt(f"{t('Stopped.')} {state}")
+        if isinstance(error, NlshError):
+            error.message = f"{error.message} {state}"
+            return error
+        path = self._shown(self.transaction.subject + getattr(error, "below", ""))
+        reason = getattr(error, "strerror", None) or str(error).rstrip(".") or type(error).__name__
+        if isinstance(error, FileExistsError):
+            message = t("A name that {path} needs was taken after the preview.", path=path)
+            return Refused(f"{message} {state}", hint=t("Ask again to get a fresh preview."))
+        message = t("Stopped at {path}: {reason}.", path=path, reason=reason)
+        return Failed(f"{message} {state}", _hint(getattr(error, "errno", None)))
+
+    def _shown(self, path: str) -> str:
+        return path.removeprefix(self.sandbox.root + "/") or "."
+
+
+def _hint(code: int | None) -> str:
+    if code in (errno.ENOSPC, errno.EDQUOT):
+        return t("Free some space, then ask again. `nlsh trash empty` erases what nlsh trashed.")
+    if code in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return t("Check the permissions of it and of the folders involved.")
+    return ""

@@ -1,0 +1,198 @@
+"""Turns steps into records. Whatever is new is made first, under a scratch name."""
+
+import errno
+import os
+import stat
+from collections.abc import Sequence
+from itertools import count
+from typing import BinaryIO
+
+from nlsh.disk import steps, trash
+from nlsh.disk.checks import check_resolved, stamp_of
+from nlsh.disk.copying import Copier, open_regular
+from nlsh.disk.folders import Folders, parent_of
+from nlsh.disk.records import Kind, Record
+from nlsh.disk.sandbox import Sandbox, lineage
+from nlsh.disk.steps import Stamp, Step
+from nlsh.disk.transaction import Transaction
+from nlsh.disk.trees import statuses
+from nlsh.errors import Refused
+from nlsh.messages import t
+
+_LEAVING = (steps.Move, steps.Trash, steps.RemoveFolder)
+_IN_PLACE = (steps.Chmod, steps.Touch)
+
+
+class Preparer:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        folders: Folders,
+        cans: trash.Cans,
+        copier: Copier,
+        transaction: Transaction,
+        scratch: str,
+    ) -> None:
+        self._sandbox, self._folders, self._cans, self._copier = sandbox, folders, cans, copier
+        self._transaction = transaction
+        self._names = (f"{scratch}{number}" for number in count())
+        self._leaving: set[str] = set()
+        self.made: list[str] = []  # scratch names of new things
+        self.originals: list[tuple[str, str, set[Stamp]]] = []  # copied: path, scratch name, state
+
+    def add(self, plan: Sequence[Step]) -> None:
+        self._leaving = {step.path for step in plan if isinstance(step, _LEAVING)}
+        transaction, written = self._transaction, None
+        for step, following in zip(plan, [*plan[1:], None], strict=True):
+            transaction.subject = step.path
+            if step is written:
+                continue
+            if isinstance(following, steps.Write) and step == steps.Trash(following.path):
+                # The new version is whole, and has read the old one, before the old one leaves.
+                new_version, written = self._write(following), following
+                self._add_step(step)
+                transaction.add(new_version)
+                continue
+            self._add_step(step)
+            if isinstance(step, _IN_PLACE) and not isinstance(following, _IN_PLACE):
+                transaction.flush()
+        transaction.flush()
+
+    def check_originals(self) -> None:
+        """What was copied to another volume may go only if nobody wrote to it meanwhile."""
+        for path, aside, state in self.originals:
+            self._transaction.subject = path
+            if self._state(aside) != state:
+                raise Refused(
+                    t("{path} changed while it was being copied.", path=path),
+                    hint=t("Close the program that is writing to it, then ask again."),
+                )
+
+    def _add_step(self, step: Step) -> None:
+        add = self._transaction.add
+        match step:
+            case steps.Move():
+                self._relocate("move", step.path, step.target)
+            case steps.Trash():
+                item = self._cans.free_item(step.path)
+                self._transaction.label_first(item, step.path)
+                self._relocate("trash", step.path, item)
+            case steps.Restore():
+                self._relocate("restore", step.item, step.path)
+            case steps.Copy():
+                add(self._copy("create", step.path, step.target))
+            case steps.Write():
+                add(self._write(step))
+            case steps.Link() | steps.MakeFolder():
+                add(self._make(step))
+            case steps.RemoveFolder():
+                add(_record("rmdir", step.path, self._aside(step.path), self._status(step.path)))
+            case steps.Chmod() | steps.Touch():
+                add(self._set(step))
+
+    def _relocate(self, kind: Kind, source: str, target: str) -> None:
+        status, add = self._status(source), self._transaction.add
+        if not self._folders.same_volume(parent_of(source), self._landing(target)):
+            self._carry(kind, source, target, status)
+        elif source.casefold() == target.casefold():
+            # A case-blind disk finds the new name taken, by the file itself.
+            aside = self._aside(source)
+            add(_record("depart", source, aside, status))
+            add(_record("depart", aside, target, status))
+            add(_record(kind, source, target, status)._replace(carried=True))
+        else:
+            add(_record(kind, source, target, status))
+
+    def _carry(self, kind: Kind, source: str, target: str, status: os.stat_result) -> None:
+        """Move between volumes. The original is erased only when the whole plan has worked."""
+        aside = self._aside(source)
+        self.originals.append((source, aside, self._state(source)))
+        arrival = self._copy("arrive", source, target)
+        self._transaction.add(arrival)
+        self._transaction.add(_record("depart", source, aside, status))
+        self._transaction.add(arrival._replace(kind=kind, source=source, carried=True))
+
+    def _state(self, path: str) -> set[Stamp]:
+        found = list(statuses(*self._folders.locate(path)))
+        for status in found:
+            if status.st_dev != found[0].st_dev and stat.S_ISDIR(status.st_mode):
+                raise OSError(errno.EBUSY, t("Another disk is mounted inside it"))
+            if not _can_be_emptied(status):
+                raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        return set(map(stamp_of, found))
+
+    def _copy(self, kind: Kind, source: str, target: str) -> Record:
+        mode = self._status(source).st_mode
+        if stat.S_ISDIR(mode) and self._landing(target) != parent_of(target):
+            self._transaction.flush()  # a read-only folder can be renamed only where it stands
+        scratch, locate = self._new_name(target), self._folders.locate
+        status = self._copier.copy(*locate(source), mode, *locate(scratch))
+        return _record(kind, scratch, target, status)
+
+    def _write(self, step: steps.Write) -> Record:
+        scratch = self._new_name(step.path)
+        status = self._copier.write(step, *self._folders.locate(scratch), self._open)
+        return _record("create", scratch, step.path, status)
+
+    def _open(self, path: str) -> BinaryIO:
+        check_resolved(path)
+        self._sandbox.check(path)
+        self._transaction.settle(path)
+        try:
+            return os.fdopen(open_regular(*self._folders.locate(path))[0], "rb")
+        except OSError as error:
+            self._transaction.subject = path
+            raise error from None
+
+    def _make(self, step: steps.Link | steps.MakeFolder) -> Record:
+        if isinstance(step, steps.Link) and step.hard:
+            self._transaction.settle(step.points_to)
+        scratch = self._new_name(step.path)
+        folder, name = self._folders.locate(scratch)
+        if isinstance(step, steps.MakeFolder):
+            os.mkdir(name, dir_fd=folder)
+        elif step.hard:
+            home, original = self._folders.locate(step.points_to)
+            os.link(original, name, src_dir_fd=home, dst_dir_fd=folder, follow_symlinks=False)
+        else:
+            os.symlink(step.points_to, name, dir_fd=folder)
+        kind: Kind = "mkdir" if isinstance(step, steps.MakeFolder) else "create"
+        return _record(kind, scratch, step.path, os.lstat(name, dir_fd=folder))
+
+    def _set(self, step: steps.Chmod | steps.Touch) -> Record:
+        if self._transaction.steady(step.path) != step.path:
+            self._transaction.flush()
+        status = self._folders.status(step.path)
+        if isinstance(step, steps.Chmod):
+            return _record("chmod", step.path, step.path, status)._replace(value=step.mode)
+        return _record("touch", step.path, step.path, status)._replace(value=step.mtime_ns)
+
+    def _status(self, path: str) -> os.stat_result:
+        self._transaction.settle(path)
+        return self._folders.status(path)
+
+    def _landing(self, target: str) -> str:
+        """A folder that is there now, on the volume where the target will be."""
+        return self._transaction.steady(parent_of(target))
+
+    def _new_name(self, target: str) -> str:
+        self.made.append(f"{self._landing(target).rstrip('/')}/{next(self._names)}")
+        return self.made[-1]
+
+    def _aside(self, path: str) -> str:
+        """A scratch name near a path, in a folder that stays put until the plan ends."""
+        highest = [above for above in lineage(path) if above in self._leaving][-1:] or [path]
+        return f"{highest[0].rpartition('/')[0]}/{next(self._names)}"
+
+
+def _record(kind: Kind, source: str, target: str, status: os.stat_result) -> Record:
+    return Record(
+        kind, source, target, status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode
+    )
+
+
+def _can_be_emptied(status: os.stat_result) -> bool:
+    if not stat.S_ISDIR(status.st_mode) or os.geteuid() in (0, status.st_uid):
+        return True
+    in_group = status.st_gid in (os.getegid(), *os.getgroups())
+    return bool(status.st_mode & (stat.S_IWGRP if in_group else stat.S_IWOTH))

@@ -1,0 +1,76 @@
+"""What is left of a plan whose process was killed, or whose machine lost power."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from nlsh.disk.journal import Journal, Run, journal_path, opened, turn
+from nlsh.disk.records import scratch_prefix
+from nlsh.disk.sandbox import Sandbox, lineage
+from nlsh.errors import NlshError
+from nlsh.messages import t
+
+
+def interrupted(sandbox: Sandbox) -> str | None:
+    """A notice, if this sandbox's latest plan never finished."""
+    if not os.path.exists(journal_path()):
+        return None
+    # Trouble with the journal itself is reported by whatever needs it.
+    with suppress(NlshError, OSError), opened() as journal:
+        for run in journal.runs(sandbox.root, limit=1):
+            if run.unfinished and not is_running(journal, run):
+                return t(
+                    "Plan {id} (“{request}”) was interrupted. "
+                    "`nlsh undo` shows what it had changed, and puts that back.",
+                    id=run.id,
+                    request=run.request[:80],
+                )
+    return None
+
+
+def is_running(journal: Journal, run: Run) -> bool:
+    """Whether a run that was unfinished when it was read belonged to a living process."""
+    with turn() as free:
+        runs = journal.runs()
+        return run not in runs or (not free and run == runs[0])
+
+
+def leftovers(journal: Journal, run: Run, sandbox: Sandbox) -> Iterator[str]:
+    """The run's scratch names that are still in the sandbox."""
+    folders = {above for path in journal.scratch_folders(run) for above in (*lineage(path), "/")}
+    for folder in sorted(filter(sandbox.contains, folders)):
+        yield from _scratch_in(folder, run)
+
+
+def tidy_trash(journal: Journal, run: Run) -> None:
+    """Clear the trash of the run's half-made copies, and of its info files that have no item."""
+    from nlsh.disk import trash
+    from nlsh.disk.folders import Folders
+    from nlsh.disk.trees import erase
+
+    records, folders = journal.records(run), Folders()
+    items = [record.target for record in records if record.kind == "trash"]
+    items += [record.source for record in records if record.kind == "restore"]
+    with suppress(OSError):  # what stays behind is harmless
+        for item in items:
+            if not os.path.lexists(item):
+                trash.drop_info(folders, item)
+        for can in journal.cans():
+            for path in _scratch_in(f"{can}/files", run):
+                erase(*folders.locate(path))
+    folders.forget()
+
+
+def dismiss(journal: Journal, run: Run) -> None:
+    """Forget an interrupted run that had changed nothing."""
+    with turn(lambda: None):
+        tidy_trash(journal, run)
+        journal.withdraw(run)
+
+
+def _scratch_in(folder: str, run: Run) -> list[str]:
+    prefix = scratch_prefix(run.token)
+    try:
+        return [os.path.join(folder, n) for n in sorted(os.listdir(folder)) if n.startswith(prefix)]
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        return []

@@ -1,0 +1,100 @@
+"""The system calls that Python's `os` lacks, with what to do where the system lacks them too."""
+
+import ctypes
+import errno
+import os
+import stat
+import sys
+from contextlib import suppress
+
+libc = ctypes.CDLL(None, use_errno=True)
+UNSUPPORTED = frozenset({errno.EINVAL, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP})
+FS_ENCODING = sys.getfilesystemencoding()
+
+_RENAME, _NO_REPLACE = ("renameatx_np", 4) if sys.platform == "darwin" else ("renameat2", 1)
+_rename = getattr(libc, _RENAME, None)
+
+
+def last_error() -> OSError:
+    code = ctypes.get_errno()
+    return OSError(code, os.strerror(code))
+
+
+def rename_exclusive(folder: int, name: str, new_folder: int, new_name: str) -> None:
+    if _rename is None:
+        raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
+    old = name.encode(FS_ENCODING, "surrogateescape")
+    new = new_name.encode(FS_ENCODING, "surrogateescape")
+    if _rename(folder, old, new_folder, new, _NO_REPLACE):
+        raise last_error()
+
+
+def rename_new(folder: int, name: str, new_folder: int, new_name: str) -> None:
+    """Rename, failing with EEXIST rather than replace anything."""
+    try:
+        rename_exclusive(folder, name, new_folder, new_name)
+    except OSError as error:
+        if error.errno not in UNSUPPORTED:
+            raise
+        _rename_without_flag(folder, name, new_folder, new_name)
+
+
+def _rename_without_flag(folder: int, name: str, new_folder: int, new_name: str) -> None:
+    """For NFS, FUSE and the like: claim the new name with a call that cannot replace."""
+    is_folder = stat.S_ISDIR(os.lstat(name, dir_fd=folder).st_mode)
+    linked = not is_folder and _link(folder, name, new_folder, new_name)
+    if is_folder:
+        os.mkdir(new_name, 0o700, dir_fd=new_folder)
+    elif not linked:
+        os.close(os.open(new_name, os.O_CREAT | os.O_EXCL, 0o600, dir_fd=new_folder))
+    try:
+        if linked:
+            os.unlink(name, dir_fd=folder)
+        else:
+            os.rename(name, new_name, src_dir_fd=folder, dst_dir_fd=new_folder)
+    except OSError:
+        with suppress(OSError):
+            os.lstat(name, dir_fd=folder)  # NFS can report failure for a call that worked
+            (os.rmdir if is_folder else os.unlink)(new_name, dir_fd=new_folder)
+        raise
+
+
+def _link(folder: int, name: str, new_folder: int, new_name: str) -> bool:
+    try:
+        os.link(name, new_name, src_dir_fd=folder, dst_dir_fd=new_folder, follow_symlinks=False)
+    except OSError as error:
+        if error.errno in UNSUPPORTED or error.errno in (errno.EPERM, errno.EMLINK):
+            return False
+        raise
+    return True
+
+
+def same_volume(folder: int, other: int) -> bool:
+    """Whether a rename can go from one open folder to the other."""
+    if os.fstat(folder).st_dev != os.fstat(other).st_dev:
+        return False
+    try:
+        # Never succeeds, but Linux compares the mounts first, which tells bind mounts apart.
+        os.rename(".", ".", src_dir_fd=folder, dst_dir_fd=other)
+    except OSError as error:
+        return error.errno != errno.EXDEV
+    return True
+
+
+def sync_volume(descriptor: int) -> None:
+    if not hasattr(libc, "syncfs"):
+        os.sync()
+    elif libc.syncfs(descriptor):
+        raise last_error()
+
+
+def change_mode(folder: int, name: str, mode: int) -> None:
+    """chmod that never reaches through a link."""
+    try:
+        os.chmod(name, mode, dir_fd=folder, follow_symlinks=False)
+    except (NotImplementedError, ValueError):  # how Python reports EOPNOTSUPP for this call
+        descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+        try:
+            os.fchmod(descriptor, mode)
+        finally:
+            os.close(descriptor)

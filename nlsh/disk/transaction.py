@@ -1,0 +1,116 @@
+"""Journals records in batches and performs them, so that all can be taken back until the end."""
+
+import errno
+import os
+import stat
+from collections.abc import Callable
+
+from nlsh.disk import syscalls, trash
+from nlsh.disk.copying import Copier
+from nlsh.disk.folders import Folders
+from nlsh.disk.records import Record
+
+
+class Transaction:
+    def __init__(
+        self,
+        folders: Folders,
+        cans: trash.Cans,
+        copier: Copier,
+        intend: Callable[[list[Record]], None],
+        performed: Callable[[], None],
+    ) -> None:
+        self._folders, self._cans, self._copier = folders, cans, copier
+        self._intend, self._performed = intend, performed
+        self.done: list[Record] = []
+        self.subject = ""  # the path being worked on, for an error message
+        self._waiting: list[Record] = []
+        self._renamed: set[str] = set()  # paths that the waiting records fill or vacate
+        self._above: set[str] = set()  # the folders that hold those
+        self._labels: dict[str, str] = {}  # for each trash item to come, where it comes from
+        self._labelled: list[str] = []
+
+    def add(self, record: Record) -> None:
+        self._waiting.append(record)
+        if record.kind in ("chmod", "touch"):
+            return
+        for path in (record.source, record.target):
+            self._renamed.add(path)
+            while (path := path.rpartition("/")[0]) not in self._above:
+                self._above.add(path)
+
+    def label_first(self, item: str, path: str) -> None:
+        self._labels[item] = path
+
+    def steady(self, path: str) -> str:
+        """The path, or else the nearest folder above it, that no waiting record will rename."""
+        found = path
+        while path:
+            above = path.rpartition("/")[0]
+            if path in self._renamed:
+                found = above or "/"
+            path = above
+        return found
+
+    def settle(self, path: str) -> None:
+        """Make the disk show a path, and all below it, as the steps so far leave it."""
+        if path in self._above or self.steady(path) != path:
+            self.flush()
+
+    def flush(self) -> None:
+        if not self._waiting:
+            return
+        subject = self.subject
+        self._copier.sync()
+        self._intend(self._waiting)
+        for record in self._waiting:
+            self._perform(record)
+            self._performed()
+        self._waiting, self._renamed, self._above = [], set(), set()
+        self.subject = subject
+
+    def roll_back(self) -> None:
+        """Stops at the first record that cannot be taken back, which leaves the rest to `undo`."""
+        while self.done:
+            record = self.done[-1]
+            self.subject = _subject(record)
+            if record.kind in ("chmod", "touch"):
+                self._set(record, record.mode if record.kind == "chmod" else record.mtime_ns)
+            elif not record.carried:
+                self._rename(record.target, record.source, record.mode)
+            self.done.pop()
+        for item in self._labelled:
+            trash.drop_info(self._folders, item)
+
+    def _perform(self, record: Record) -> None:
+        kind, source, target = record[:3]
+        self.subject = _subject(record)
+        if kind in ("chmod", "touch"):
+            self._set(record, record.value)
+        elif not record.carried:
+            if origin := self._labels.pop(target, None):
+                self._cans.label(target, origin)
+                self._labelled.append(target)
+            self._rename(source, target, record.mode)
+        self.done.append(record)
+        if kind == "rmdir" and self._folders.names(target):
+            raise OSError(errno.ENOTEMPTY, os.strerror(errno.ENOTEMPTY))
+
+    def _rename(self, source: str, target: str, mode: int) -> None:
+        syscalls.rename_new(*self._folders.locate(source), *self._folders.locate(target))
+        if stat.S_ISDIR(mode):
+            self._folders.forget()
+
+    def _set(self, record: Record, value: int) -> None:
+        folder, name = self._folders.locate(record.source)
+        if record.kind == "chmod":
+            syscalls.change_mode(folder, name, stat.S_IMODE(value))
+        else:
+            times = (os.lstat(name, dir_fd=folder).st_atime_ns, value)
+            os.utime(name, ns=times, dir_fd=folder, follow_symlinks=False)
+
+
+def _subject(record: Record) -> str:
+    """The end of a record that the user knows by name."""
+    arriving = record.kind in ("create", "mkdir", "arrive", "restore")
+    return record.target if arriving else record.source

@@ -1,0 +1,143 @@
+"""The steps that take back one run, given the disk as it is now."""
+
+import os
+import stat
+from collections import defaultdict
+from functools import cached_property
+
+from nlsh.disk import recovery, steps, trash
+from nlsh.disk.journal import Journal, Run
+from nlsh.disk.records import Record
+from nlsh.disk.sandbox import Sandbox
+from nlsh.plan.entry import Entry
+from nlsh.plan.view import View
+
+
+class Reversal:
+    """Walks a run's records backwards over a simulated disk.
+
+    A complete run is reversed by path, so a file edited since still goes back. For an interrupted
+    one, inodes tell which records had happened.
+    """
+
+    def __init__(self, journal: Journal, run: Run, sandbox: Sandbox) -> None:
+        self._journal, self._run, self._sandbox = journal, run, sandbox
+        self._view = View(sandbox)
+        self._partial = run.state == "running"
+        self.steps: list[steps.Step] = []
+        self.remarks: dict[str, list[str]] = defaultdict(list)  # paths, by what is odd about them
+        records = journal.records(run)
+        if run.unfinished:
+            wanted = {r.target for r in records if self._partial and r.kind in ("depart", "rmdir")}
+            for path in recovery.leftovers(journal, run, sandbox):
+                if path not in wanted:
+                    self._add(steps.Trash(path))
+        for earlier, record in reversed(list(zip([None, *records], records, strict=False))):
+            if self._happened(record):
+                self._reverse(record, earlier)
+
+    def _happened(self, record: Record) -> bool:
+        if not self._partial:
+            return record.kind not in ("arrive", "depart")
+        if record.carried or not self._is_at(record.target, record):
+            return False
+        return record.source == record.target or not self._is_at(record.source, record)
+
+    def _is_at(self, path: str, record: Record) -> bool:
+        entry = self._view.entry(path)
+        return entry is not None and entry.stamp[0] == record.inode
+
+    def _reverse(self, record: Record, earlier: Record | None) -> None:
+        kind, source, target = record[:3]
+        if kind == "trash":
+            self._restore(record)
+        elif kind == "rmdir" and not self._partial:
+            self._remake(source, stat.S_IMODE(record.mode))
+        elif kind in ("arrive", "depart") and trash.is_can(trash.can_of(target)):
+            return  # half of a move into or out of a trash: the half in the sandbox is enough
+        elif (entry := self._view.entry(target)) is None:
+            self._sandbox.check(target)
+            self.remarks["missing"].append(target)
+        elif kind in ("move", "depart", "rmdir"):
+            self._add(steps.Move(target, source), entry)
+        elif kind == "mkdir":
+            self._remove(entry)
+        elif kind in ("chmod", "touch"):
+            self._reset(record, entry)
+        else:
+            self._discard(record, entry, earlier)
+
+    def _discard(self, record: Record, entry: Entry, earlier: Record | None) -> None:
+        replaced = earlier and earlier.kind == "trash" and earlier.source == entry.path
+        if earlier and replaced and not self._item(earlier):
+            return  # the version before it is gone, so this is the only one
+        if entry.stamp[1:] != (record.size, record.mtime_ns) and entry.type != "folder":
+            self.remarks["edited"].append(entry.path)
+        self._add(steps.Trash(entry.path), entry)
+
+    def _restore(self, record: Record) -> None:
+        if item := self._item(record):
+            self._add(steps.Restore(record.source, item))
+        else:
+            self.remarks["emptied"].append(record.source)
+
+    def _item(self, record: Record) -> str | None:
+        """Where a trashed thing is now. Its first name may since have gone to something else."""
+        item = trash.describe(record.target)
+        if item and item.token == self._run.token and os.path.lexists(record.target):
+            return record.target
+        for item in self._trashed.get(record.source, ()):
+            status = os.lstat(item.item)
+            same_file = (status.st_size, status.st_mtime_ns) == (record.size, record.mtime_ns)
+            same_folder = stat.S_ISDIR(status.st_mode) and status.st_ino == record.inode
+            if same_file or same_folder:
+                return item.item
+        return None
+
+    @cached_property
+    def _trashed(self) -> dict[str, list[trash.Item]]:
+        found = defaultdict(list)
+        for can in self._journal.cans():
+            for item in trash.items(can):
+                found[item.path].append(item)
+        return found
+
+    def _remake(self, path: str, mode: int) -> None:
+        if not self._view.is_folder(path):
+            self._add(steps.MakeFolder(path))
+            umask = os.umask(0o077)
+            os.umask(umask)
+            if mode != 0o777 & ~umask:
+                self._add(steps.Chmod(path, mode))
+
+    def _remove(self, folder: Entry) -> None:
+        if folder.type == "folder" and not self._view.children(folder.path):
+            self._add(steps.RemoveFolder(folder.path), folder)
+        else:
+            self.remarks["kept"].append(folder.path)
+
+    def _reset(self, record: Record, entry: Entry) -> None:
+        if record.kind == "chmod" and entry.mode == record.value:
+            self._add(steps.Chmod(entry.path, stat.S_IMODE(record.mode)), entry)
+        elif record.kind == "touch" and _same_time(entry.stamp[2], record.value):
+            self._add(steps.Touch(entry.path, record.mtime_ns), entry)
+        elif not self._partial:
+            self.remarks["kept"].append(entry.path)
+
+    def _add(self, step: steps.Step, source: Entry | None = None) -> None:
+        if isinstance(step, (steps.Move, steps.Restore, steps.MakeFolder)):
+            target = step.target if isinstance(step, steps.Move) else step.path
+            self._simulate_folder(target.rpartition("/")[0])
+        self._view.apply(step, source)
+        self.steps.append(step)
+
+    def _simulate_folder(self, path: str) -> None:
+        """The planner makes the missing folders above a target, so this view needs them too."""
+        if not self._view.is_folder(path):
+            self._simulate_folder(path.rpartition("/")[0])
+            self._view.apply(steps.MakeFolder(path))
+
+
+def _same_time(stored_ns: int, set_ns: int) -> bool:
+    """Some file systems round times, FAT by as much as two seconds."""
+    return abs(stored_ns - set_ns) <= (2_000_000_000 if stored_ns % 10_000_000 == 0 else 100)
