@@ -5,15 +5,17 @@ from datetime import datetime
 from itertools import groupby
 
 from nlsh.disk import steps
-from nlsh.plan.paths import quote, relative
+from nlsh.plan.paths import operand, quote
 from nlsh.plan.plan import Plan
 
 
 def commands(plan: Plan) -> list[str]:
     lines = []
     for (verb, ending), group in groupby(_parts(plan), key=lambda part: (part[0], part[2])):
-        operands = [part[1] for part in group if part[1]]
-        lines.append(" ".join(filter(None, (verb, *operands, ending))))
+        if verb:
+            lines.append(" ".join(filter(None, (verb, *(part[1] for part in group), ending))))
+        else:
+            lines += [ending for _ in group]
     return lines + [effect.description for effect in plan.effects]
 
 
@@ -21,10 +23,11 @@ def _parts(plan: Plan) -> Iterator[tuple[str, str, str]]:
     """(verb, operand, ending) for each step. Neighbours that differ only in operand are joined."""
 
     def word(path: str) -> str:
-        shown = relative(path, plan.folder)
-        return quote("./" + shown if shown.startswith(("-", "~")) else shown)
+        return operand(path, plan.folder)
 
     folders: dict[str, str] = {}
+    # An archive is unpacked by one command, once all that is in its way has been trashed.
+    last_of = {step.command: step for step in plan.steps if isinstance(step, steps.Write)}
     for step, following in zip(plan.steps, [*plan.steps[1:], None], strict=False):
         match step:
             case steps.Move() | steps.Copy():
@@ -40,12 +43,15 @@ def _parts(plan: Plan) -> Iterator[tuple[str, str, str]]:
                 is_edit = isinstance(following, steps.Write) and following.diff
                 if not (is_edit and following and following.path == step.path):
                     yield "trash --", word(step.path), ""
+            case steps.MakeFolder() | steps.Link() if step.path in plan.implied:
+                pass
             case steps.MakeFolder():
                 yield "mkdir", word(step.path), ""
             case steps.RemoveFolder():
                 yield "rmdir", word(step.path), ""
             case steps.Write():
-                yield step.command, "", ""
+                if isinstance(step.content, bytes) or last_of[step.command] is step:
+                    yield "", "", step.command
             case steps.Link(hard=True):
                 yield "ln --", word(step.points_to), word(step.path)
             case steps.Link():

@@ -33,10 +33,18 @@ class Entry:
         return entry
 
     @classmethod
-    def planned(cls, path: str, type: EntryType, size: int = 0, mode: int | None = None) -> "Entry":
+    def planned(
+        cls,
+        path: str,
+        type: EntryType,
+        size: int = 0,
+        mode: int | None = None,
+        mtime: float | None = None,
+    ) -> "Entry":
         entry = cls(path, type, None)
         usual = 0o644 if type == "file" else 0o755
-        entry._facts = (0, size, time.time_ns(), usual if mode is None else mode)
+        mtime_ns = time.time_ns() if mtime is None else int(mtime * 1e9)
+        entry._facts = (0, size, mtime_ns, usual if mode is None else mode)
         return entry
 
     def at(self, path: str, mode: int | None = None) -> "Entry":

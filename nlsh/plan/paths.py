@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 _PLAIN = re.compile(r"[\w@%+,./:-][\w@%+=,./:~-]*")
 _DOUBLE_EXTENSION = re.compile(r"(?<=.)\.tar\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
@@ -12,6 +13,12 @@ def relative(path: str, folder: str) -> str:
     if path.startswith(folder) and path[len(folder) : len(folder) + 1] == "/":
         return path[len(folder) + 1 :]
     return os.path.relpath(path, folder)
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above an absolute path, nearest first, without "/"."""
+    while path := path.rpartition("/")[0]:
+        yield path
 
 
 def split_extension(name: str) -> tuple[str, str]:
@@ -50,3 +57,9 @@ def quote(word: str) -> str:
     if printable(word) == word:
         return "'" + word.replace("'", "'\\''") + "'"
     return "$'" + printable(word.replace("\\", "\\\\").replace("'", "\\'")) + "'"
+
+
+def operand(path: str, folder: str) -> str:
+    """A path as a shell word that no command takes for an option."""
+    shown = relative(path, folder)
+    return quote("./" + shown if shown.startswith(("-", "~", "@")) else shown)

@@ -1,10 +1,13 @@
 """The one object behind the preview, --json, execution and the journal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from nlsh.disk.steps import Stamp, Step
 from nlsh.plan.entry import Entry
+
+Contents = Callable[[Callable[[str], None]], Iterator[Entry]]
+"""Walks a folder, telling its argument of each subfolder that cannot be read."""
 
 
 @dataclass(slots=True)
@@ -16,6 +19,7 @@ class Change:
     target: str | None
     entry: Entry  # what is acted on, as it was
     detail: str = ""  # a diff, a mode, a link's text
+    contents: Contents | None = None  # of a folder, as they are at this step; see weight.py
 
 
 @dataclass(slots=True)
@@ -41,6 +45,7 @@ class Plan:
     effects: list[Effect] = field(default_factory=list)
     stamps: dict[str, Stamp] = field(default_factory=dict)  # must still hold when the plan runs
     notes: list[str] = field(default_factory=list)  # shown with the preview and the result
+    implied: set[str] = field(default_factory=set)  # folders and links that a Write's command makes
     undoes: int | None = None  # journal ids
     redoes: int | None = None
 

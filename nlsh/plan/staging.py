@@ -12,7 +12,7 @@ from nlsh.disk.steps import IfExists, Step
 from nlsh.errors import Refused, Unclear
 from nlsh.messages import t, tn
 from nlsh.plan.entry import Entry
-from nlsh.plan.paths import relative, split_extension
+from nlsh.plan.paths import operand, relative, split_extension
 from nlsh.plan.plan import Change, Conflict, Plan
 from nlsh.plan.view import View, join
 
@@ -29,9 +29,10 @@ class Stage:
         self.if_exists, self.left_out = if_exists, left_out
         self._next_number: dict[str, int] = {}
         self._skipped = 0
+        self._in_batch: set[str] = set()
 
-    def add(self, batch: Iterable[Step]) -> None:
-        """Stage one tool's steps. Moves within a batch may swap or chain names."""
+    def add(self, batch: Iterable[Step], *, in_order: bool = False) -> None:
+        """Stage one tool's steps. Unless `in_order`, its moves may swap or chain names."""
         batch = [step for step in batch if step.path not in self.left_out]
         if len(self.plan.steps) + len(batch) > limits.PLAN_STEPS:
             raise Refused(
@@ -39,9 +40,10 @@ class Stage:
                 hint=t("Name the folder that holds them, or go in smaller parts."),
             )
         self._skipped = 0
+        self._in_batch = {step.path for step in batch if isinstance(step, steps.Transfer)}
         waiting = {step.path: step for step in batch if isinstance(step, steps.Move)}
         for step in batch:
-            if not isinstance(step, steps.Move):
+            if in_order or not isinstance(step, steps.Move):
                 self._stage(step)
             elif step.path in waiting:
                 self._stage_chain(waiting.pop(step.path), waiting)
@@ -65,11 +67,11 @@ class Stage:
             return
         source = self._source(first.path, removing=True)
         spare = self._free_name(join(source.parent, ".nlsh-swap"), source)
+        self._record(_transfer_action(first), source, first.target)
         self._commit(steps.Move(first.path, spare), source)
         for move in reversed(chain[1:]):
             self._stage(move)
         self._commit(steps.Move(spare, first.target), source.at(spare))
-        self._record(_transfer_action(first), source, first.target)
 
     def _stage(self, step: Step) -> None:
         match step:
@@ -77,8 +79,8 @@ class Stage:
                 self._transfer(step)
             case steps.Trash():
                 source = self._source(step.path, removing=True)
-                self._commit(step, source)
                 self._record("delete", source)
+                self._commit(step, source)
             case steps.MakeFolder():
                 self._make_folder(step.path)
             case steps.RemoveFolder():
@@ -98,8 +100,8 @@ class Stage:
                     self._record("touch", source)
             case steps.Purge():
                 self.plan.steps.append(step)
-                gone = Entry.planned(step.path, "file")
-                self._record("purge", Entry.on_disk(step.path, step.item) or gone)
+                item = self._trashed(step) or Entry.planned(step.path, "file")
+                self._record("purge", item)
 
     def _transfer(self, step: steps.Move | steps.Copy) -> None:
         source = self._source(step.path, removing=isinstance(step, steps.Move))
@@ -121,8 +123,9 @@ class Stage:
         ):
             self._merge(step)
         elif target := self._settle(step, step.target, source, occupant):
-            self._commit(step if target == step.target else replace(step, target=target), source)
             self._record(_transfer_action(step), source, target)
+            self._commit(step if target == step.target else replace(step, target=target), source)
+            self._in_batch.add(target)
 
     def _merge(self, step: steps.Move | steps.Copy) -> None:
         for child in sorted(self.view.children(step.path), key=lambda entry: entry.path):
@@ -135,8 +138,11 @@ class Stage:
         if isinstance(step, steps.Write):
             for source in step.reads:
                 self._source(source)
+            self._in_batch.update(step.reads)
         elif isinstance(step, steps.Link) and step.hard:
             self._source(step.points_to)
+        elif isinstance(step, steps.Restore):
+            self._trashed(step)
         occupant = self._occupant(step.path)
         if isinstance(step, steps.Write) and step.diff and occupant:
             self._commit(steps.Trash(step.path), self._source(step.path, removing=True))
@@ -145,7 +151,10 @@ class Stage:
             return
         if not (path := self._settle(step, step.path, Entry.planned(step.path, "file"), occupant)):
             return
-        self._commit(replace(step, path=path))
+        if path in self.left_out:
+            return
+        self._commit(step if path == step.path else self._redirected(step, path))
+        self._in_batch.add(path)
         if (made := self.view.entry(path)) is None:
             raise Unclear(t("{path} is no longer in the trash.", path=self._shown(path)))
         match step:
@@ -155,6 +164,17 @@ class Stage:
                 self._record("link", made, detail=step.points_to)
             case steps.Restore():
                 self._record("restore", made)
+
+    def _redirected(self, step: steps.Write | steps.Link | steps.Restore, path: str) -> Step:
+        if not isinstance(step, steps.Write):
+            return replace(step, path=path)
+        old, new = (f" {operand(place, self.plan.folder)} " for place in (step.path, path))
+        command = step.command + " "
+        if command.endswith(old):
+            command = command.removesuffix(old) + new
+        else:
+            command = command.replace(old, new, 1)
+        return replace(step, path=path, command=command[:-1])
 
     def _occupant(self, target: str) -> Entry | None:
         self.sandbox.check_change(target)
@@ -177,6 +197,11 @@ class Stage:
             return target
         match self._policy(step):
             case "keep_both":
+                return self._free_name(target, source)
+            case "replace" if target in self.left_out:
+                self._skipped += 1
+            case "replace" if target in self._in_batch:
+                # Leave to overwrite what was there is not leave to lose one of the files in hand.
                 return self._free_name(target, source)
             case "replace":
                 if isinstance(step, steps.Transfer) and is_within(step.path, target):
@@ -241,6 +266,11 @@ class Stage:
             self.plan.stamps.setdefault(entry.origin, entry.stamp)
         return entry
 
+    def _trashed(self, step: steps.Restore | steps.Purge) -> Entry | None:
+        if item := Entry.on_disk(step.path, step.item):
+            self.plan.stamps[step.item] = item.stamp
+        return item
+
     def _commit(self, step: Step, source: Entry | None = None) -> None:
         self.view.apply(step, source)
         self.plan.steps.append(step)
@@ -248,7 +278,9 @@ class Stage:
     def _record(
         self, action: str, entry: Entry, target: str | None = None, detail: str = ""
     ) -> None:
-        self.plan.changes.append(Change(action, entry.path, target, entry, detail))
+        goes_whole = entry.type == "folder" and action not in ("mkdir", "rmdir", "chmod", "touch")
+        contents = self.view.contents(entry, is_there=action != "purge") if goes_whole else None
+        self.plan.changes.append(Change(action, entry.path, target, entry, detail, contents))
 
     def _shown(self, path: str) -> str:
         return relative(path, self.plan.folder)

@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ from nlsh.disk.sandbox import Sandbox
 from nlsh.errors import Failed, Refused, Unclear
 from nlsh.messages import t
 from nlsh.plan.entry import Entry, EntryType
+from nlsh.plan.plan import Contents
 
 NameTest = Callable[[str], object]
 _LINK_HOPS = 40
@@ -106,7 +108,7 @@ class View:
         if not stat.S_ISREG(os.fstat(descriptor).st_mode):
             os.close(descriptor)
             raise Unclear(t("{path} is not a regular file.", path=entry.name))
-        return os.fdopen(descriptor, "rb")
+        return os.fdopen(descriptor, "rb", buffering=io.DEFAULT_BUFFER_SIZE)
 
     def children(self, folder: str) -> list[Entry]:
         return self._scan(folder, self._folder(folder), None)[0]
@@ -125,10 +127,27 @@ class View:
         `enter(path, name)` may bar a subfolder. One that cannot be read goes to `unreadable`,
         or else raises.
         """
+        return self._walk(folder, self._folder(folder), wanted, enter, depths, unreadable)
+
+    def contents(self, folder: Entry, *, is_there: bool) -> Contents:
+        """A way to walk a folder as it is now, whatever later steps do to it."""
+        node = self._folder(folder.path) if is_there else _Node(folder)
+        frozen = node and node.clone()
+        return lambda unreadable: self._walk(folder.path, frozen, None, None, (1, None), unreadable)
+
+    def _walk(
+        self,
+        folder: str,
+        top: _Node | None,
+        wanted: NameTest | None,
+        enter: Callable[[str, str], bool] | None,
+        depths: tuple[int, int | None],
+        unreadable: Callable[[str], None] | None,
+    ) -> Iterator[Entry]:
         shallowest, deepest = depths
-        pending = [(folder, self._folder(folder), 1)]
+        pending = deque([(folder, top, 1)])
         while pending:
-            path, node, depth = pending.pop()
+            path, node, depth = pending.popleft()
             if depth > limits.NESTING:
                 raise Refused(
                     t("Folders are nested more than {count} deep here.", count=limits.NESTING),
@@ -136,6 +155,8 @@ class View:
                 )
             try:
                 found, subfolders = self._scan(path, node, wanted)
+            except FileNotFoundError:
+                continue  # another program removed it meanwhile
             except PermissionError:
                 if unreadable is None or depth == 1:
                     raise
@@ -194,16 +215,15 @@ class View:
                 self._place(step.path, _Node(Entry.planned(step.path, "folder")))
             case steps.Write():
                 size = len(step.content) if isinstance(step.content, bytes) else step.size
-                self._place(
-                    step.path, _Node(Entry.planned(step.path, "file", size, step.mode), step)
-                )
+                entry = Entry.planned(step.path, "file", size, step.mode, step.mtime)
+                self._place(step.path, _Node(entry, step))
             case steps.Link(hard=True):
                 self._place(step.path, self._node(step.points_to))
             case steps.Link():
                 self._place(step.path, _Node(Entry.planned(step.path, "link"), step))
             case steps.Restore():
-                entry = Entry.on_disk(step.path, step.item)
-                self._place(step.path, _Node(entry) if entry else None)
+                item = Entry.on_disk(step.path, step.item)
+                self._place(step.path, _Node(item) if item else None)
             case steps.Chmod() if node := self._node(step.path, source):
                 node = node.clone()
                 node.entry = node.entry.at(step.path, step.mode)
@@ -241,7 +261,7 @@ class View:
                     t("Folders are nested more than {count} deep here.", count=limits.NESTING)
                 )
             folder, _, name = path.rpartition("/")
-            node, parent = self._node(path), self._folder(folder)
+            parent, node = self._folder(folder), self._node(path)
             if node and parent and node.entry.type == "folder":
                 parent.children[name] = node
             else:

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol, TypeVar
 
 from nlsh.disk.steps import Step
+from nlsh.errors import Refused
 from nlsh.messages import t
 from nlsh.plan.entry import Entry
-from nlsh.plan.paths import relative
+from nlsh.plan.paths import operand, relative
 from nlsh.plan.plan import Effect
 from nlsh.plan.view import View
 from nlsh.progress import Progress
+from nlsh.tools.arguments import checked
+
+_MOST_NOTES = 20
 
 
 class ToolArgs:
@@ -48,8 +53,37 @@ class Workspace:
     def shown(self, path: str) -> str:
         return relative(path, self.folder)
 
-    def note_unreadable(self, path: str) -> None:
-        self.notes.append(t("Could not read {path}: permission denied.", path=self.shown(path)))
+    def word(self, path: str) -> str:
+        """A path as a word of a shell command."""
+        return operand(path, self.folder)
+
+    def note_unreadable(self, path: str, *, changing: bool = False) -> None:
+        """Looking goes on with a note, but a change never leaves something out quietly."""
+        if changing:
+            raise Refused(
+                t("Cannot read {path}, so some files might be missed.", path=self.shown(path)),
+                hint=t("Fix its permissions, or leave it out with “except”."),
+            )
+        note = t("Could not read {path}: permission denied.", path=self.shown(path))
+        if len(self.notes) < _MOST_NOTES and note not in self.notes:
+            self.notes.append(note)
+
+    @contextmanager
+    def skipping_unreadable(self, entry: Entry, *, changing: bool = False) -> Iterator[None]:
+        try:
+            yield
+        except PermissionError:
+            self.note_unreadable(entry.path, changing=changing)
+
+    @contextmanager
+    def reading(self, files: Sequence[Entry] | None, most: int = 1 << 62) -> Iterator[None]:
+        """Show progress through `most` bytes of each file, or through an unknown amount."""
+        total = None if files is None else sum(min(entry.size, most) for entry in files)
+        self.progress.start(t("Reading"), total)
+        try:
+            yield
+        finally:
+            self.progress.stop()
 
 
 @dataclass
@@ -72,6 +106,9 @@ class Proposal:
     results: list[str] | None = None  # becomes "them"; by default, what the steps leave behind
     undoes: int | None = None
     redoes: int | None = None
+    details: dict[str, str] = field(default_factory=dict)  # for the preview, by a step's path
+    relies_on: list[Entry] = field(default_factory=list)  # must be unchanged when the plan runs
+    implied: set[str] = field(default_factory=set)  # see Plan.implied
 
 
 Result = Answer | Proposal | list[Step] | Effect
@@ -111,7 +148,7 @@ class FileTool:
         return validated(self.name, self.arguments_type, arguments)
 
     def run(self, arguments: dict[str, Any], workspace: Workspace) -> Result:
-        return self.function(self.arguments_type(**arguments), workspace)
+        return self.function(checked(self.name, self.arguments_type, arguments), workspace)
 
 
 Args = TypeVar("Args", bound=ToolArgs)

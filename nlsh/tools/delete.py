@@ -9,4 +9,4 @@ from nlsh.tools.selection import Selection
 @file_tool("delete")
 def delete(args: Selection, workspace: Workspace) -> list[Step]:
     """Move files or folders to the trash."""
-    return [Trash(entry.path) for entry in select_whole(args, workspace)]
+    return [Trash(part.path) for taken in select_whole(args, workspace) for part in taken.parts]

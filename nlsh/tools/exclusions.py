@@ -1,101 +1,146 @@
-"""What a request spares. Doubt is settled in favour of sparing more."""
+"""What a request spares. An exception holds at every depth, and doubt spares more."""
 
 import os
 import re
+from collections import defaultdict
+from collections.abc import Set
 
-from nlsh.errors import Unclear
 from nlsh.messages import t
 from nlsh.plan.entry import Entry
+from nlsh.plan.paths import ancestors
+from nlsh.plan.view import NameTest
 from nlsh.tools import names
 from nlsh.tools.base import Workspace
-from nlsh.tools.patterns import any_glob, escape_glob, is_glob
+from nlsh.tools.patterns import any_glob, escape_glob, is_glob, with_any_separator
 
 
 class Exclusions:
     def __init__(self, excluded: list[str], base: str, workspace: Workspace) -> None:
         self.workspace, self.base = workspace, base
-        self.names: list[str] = []
-        self.paths: list[str] = []
+        # "**/build/*" and "build/" both mean build.
+        self.texts = [re.sub(r"^(\*+/)+|(/\*+)+$|(?<=.)/+$", "", typed) for typed in excluded]
+        self.spared: set[str] = set()  # each with all that is in it
         name_globs, path_globs = [], []
-        for typed in excluded:
-            text = re.sub(r"^(\*+/)+|(/\*+)+$|(?<=.)/+$", "", typed)
-            if "/" not in text:
-                name_globs += [text, escape_glob(text)]
-                self.names += [] if is_glob(text) else [text]
-            elif is_glob(text):
-                path_globs.append(os.path.normpath(os.path.join(escape_glob(base), text)))
+        for text in self.texts:
+            forms = [text, escape_glob(text), with_any_separator(text)]
+            if "/" in text or text in (".", "..", "~"):
+                self.spared.update(self._places(text))
+                path_globs += [glob for form in forms for glob in self._path_globs(form)]
             else:
-                self.paths.append(self._path_of(text))
-        self._name_globs = name_globs
-        self._path_globs = path_globs + list(map(escape_glob, self.paths))
-        self._matches_name = re.compile(any_glob(name_globs) if name_globs else "(?!)").match
-        self._matches_path = re.compile(
-            any_glob(self._path_globs) if self._path_globs else "(?!)"
-        ).match
+                name_globs += forms if is_glob(text) else [text]
+        self._matches_name = _matcher(name_globs, workspace)
+        self._matches_path = _matcher(path_globs, workspace)
+        self._barred: list[Entry] = []
 
-    def _path_of(self, typed: str) -> str:
+    def _places(self, text: str) -> list[str]:
         """A path may be given from the folder searched, or from the current one."""
-        path = names.locate(self.workspace, typed, self.base)
-        return path if self.workspace.view.entry(path) else names.locate(self.workspace, typed)
+        if is_glob(os.path.dirname(text)) and "[" not in text:
+            return []
+        starts = dict.fromkeys((self.base, self.workspace.folder))
+        paths = (names.locate(self.workspace, text, start) for start in starts)
+        return [path for path in paths if self.workspace.view.entry(path)]
+
+    def _path_globs(self, glob: str) -> list[str]:
+        glob = os.path.expanduser(glob)
+        starts = [escape_glob(self.base), escape_glob(self.workspace.folder)]
+        starts += [] if glob.startswith(".") and glob.split("/")[0] in (".", "..") else ["*"]
+        forms = (glob, glob.replace("/**/", "/"))
+        return [os.path.normpath(os.path.join(start, form)) for start in starts for form in forms]
 
     def bars(self, path: str, name: str) -> bool:
-        """Whether a folder is spared with all that is in it."""
-        return bool(self._matches_name(name) or self._matches_path(path))
+        """Whether a walk can pass over a folder, because it is spared as typed."""
+        if is_barred := bool(self.texts) and self._matches(path, name):
+            self._barred.append(Entry(path, "folder", None))
+        return is_barred
 
-    def apply(self, entries: list[Entry], *, changing: bool, deep: bool) -> list[Entry]:
-        if not (self._name_globs or self._path_globs):
+    def _matches(self, path: str, name: str) -> bool:
+        return bool(path in self.spared or self._matches_name(name) or self._matches_path(path))
+
+    def apply(
+        self, entries: list[Entry], tops: Set[str], *, changing: bool, whole: bool
+    ) -> list[Entry]:
+        """Drop what is spared. With `whole`, also find what is spared inside selected folders."""
+        if not self.texts:
             return entries
-        view = self.workspace.view
-        # A selected folder goes whole, so what is spared may lie inside one.
-        inner = [
-            child
-            for entry in entries
-            if changing and entry.type == "folder" and not self.bars(entry.path, entry.name)
-            for child in view.walk(entry.path)
-        ]
-        spared = {entry.path for entry in entries if self.bars(entry.path, entry.name)}
-        nested = {entry.path for entry in inner if self._matches_path(entry.path)}
-        if deep or not spared:
-            nested |= {entry.path for entry in inner if self._matches_name(entry.name)}
-        nearby = view.children(self.base) + entries + inner if self.names else []
-        for name in self.names:
-            found = names.best_matches(name, nearby)
-            if changing and not found and not self._names_a_folder(name, deep):
-                raise names.NotFound(
-                    t("Nothing here is called “{name}”, so I cannot tell what to keep.", name=name),
-                    hint=t("Check the spelling."),
-                )
-            spared |= {entry.path for entry in found}
-            if found and all(entry.path not in map(_path, entries) for entry in found[:1]):
-                nested |= {entry.path for entry in found}
-        for path in self.paths:
-            if changing and view.entry(path) is None:
-                names.existing(self.workspace, path)
-        holders = {folder for path in nested for folder in _ancestors(path)}
-        kept = [
-            e for e in entries if e.path not in spared and spared.isdisjoint(_ancestors(e.path))
-        ]
-        if not deep and (holder := next((e for e in kept if e.path in holders), None)):
-            raise Unclear(
-                t(
-                    "{path} holds something that is to be kept.",
-                    path=self.workspace.shown(holder.path),
-                ),
-                hint=t(
-                    "Say “everything in {path} except …”.", path=self.workspace.shown(holder.path)
-                ),
+        reach = entries + _folders_above(entries, tops)
+        if whole:
+            reach += self._inside(entries)
+        self.spared.update(entry.path for entry in reach if self._matches(entry.path, entry.name))
+        for text in self.texts:
+            if not (is_glob(text) or self.workspace.exact or self._spare_loosely(text, reach)):
+                self._check_exists(text, tops, changing=changing)
+        lost = {
+            folder
+            for folder in {entry.parent for entry in entries}
+            if not self.spared.isdisjoint((folder, *ancestors(folder)))
+        }
+        return [e for e in entries if e.path not in self.spared and e.parent not in lost]
+
+    def _inside(self, entries: list[Entry]) -> list[Entry]:
+        folders = {entry.path for entry in entries if entry.type == "folder"}
+        return [
+            entry
+            for folder in folders
+            if folders.isdisjoint(ancestors(folder))
+            and not self._matches(folder, os.path.basename(folder))
+            for entry in self.workspace.view.walk(
+                folder,
+                enter=lambda path, name: not self.bars(path, name),
+                unreadable=lambda path: self.workspace.note_unreadable(path, changing=True),
             )
-        return [entry for entry in kept if entry.path not in holders]
+        ]
 
-    def _names_a_folder(self, name: str, deep: bool) -> bool:
-        """Whether the name is somewhere that the filters, or the exclusion itself, passed over."""
-        wanted = re.compile(any_glob([escape_glob(name)])).match
-        return deep and any(self.workspace.view.walk(self.base, wanted=wanted))
+    def _spare_loosely(self, text: str, reach: list[Entry]) -> bool:
+        """Spare the best match in each folder, or failing any, every name that holds the text."""
+        parent, name = os.path.split(text)
+        could_match = re.compile(names.rough_regex(name)).match
+        ending = names.loose("/" + parent.removeprefix("./")) if parent else ""
+        folders = defaultdict(list)
+        for entry in (*reach, *self._barred):
+            if could_match(entry.name) and names.loose(entry.parent).endswith(ending):
+                folders[entry.parent].append(entry)
+        for partial in (False, True):
+            found = [
+                match.path
+                for entries in folders.values()
+                for match in names.best_matches(name, entries, partial=partial)
+            ]
+            if found:
+                self.spared.update(found)
+                return True
+        return False
+
+    def _check_exists(self, text: str, tops: Set[str], *, changing: bool) -> None:
+        """An exception that names nothing may be a misspelling of something selected."""
+        view = self.workspace.view
+        if "/" in text or text in (".", "..", "~"):
+            exists = bool(self._places(text))
+        else:
+            nearby = [
+                entry for top in {*tops, self.workspace.folder} for entry in view.children(top)
+            ]
+            exists = bool(names.best_matches(text, nearby, partial=False))
+        if exists:
+            return
+        if changing:
+            raise names.NotFound(
+                t("Nothing here is called “{name}”, so I cannot tell what to keep.", name=text),
+                hint=t("Check the spelling."),
+            )
+        self.workspace.notes.append(t("There is no “{name}” to leave out.", name=text))
 
 
-def _path(entry: Entry) -> str:
-    return entry.path
+def _matcher(globs: list[str], workspace: Workspace) -> NameTest:
+    return re.compile(any_glob(globs, exact=workspace.exact) if globs else "(?!)").match
 
 
-def _ancestors(path: str) -> list[str]:
-    return [path[:end] for end, character in enumerate(path) if character == "/" and end]
+def _folders_above(entries: list[Entry], tops: Set[str]) -> list[Entry]:
+    """The folders between the entries and where the search began."""
+    folders: set[str] = set()
+    for entry in entries:
+        path = entry.parent
+        while path and path not in tops and path not in folders:
+            folders.add(path)
+            path = path.rpartition("/")[0]
+    outer = {folder for top in tops for folder in ancestors(top)}
+    return [Entry(path, "folder", None) for path in folders - outer]

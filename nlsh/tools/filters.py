@@ -7,7 +7,7 @@ from nlsh import limits
 from nlsh.plan.entry import Entry
 from nlsh.tools.base import Workspace
 from nlsh.tools.kinds import EXTENSIONS
-from nlsh.tools.patterns import any_glob, escape_glob, is_glob, user_regex
+from nlsh.tools.patterns import any_glob, escape_glob, user_regex, with_any_separator
 from nlsh.tools.quantities import bytes_of, seconds_of, timestamp_of
 from nlsh.tools.selection import Selection
 
@@ -16,7 +16,7 @@ EntryTest = Callable[[Entry], object]
 
 def name_conditions(selection: Selection, *, exact: bool) -> list[str]:
     """Regexes that must each match at the start of a name."""
-    extensions = [extension.lstrip("*.") for extension in selection.extensions]
+    extensions = [extension.strip().lstrip("*.") for extension in selection.extensions]
     extensions += [extension for kind in selection.kinds for extension in EXTENSIONS[kind]]
     groups = (
         [f"*{_piece(text)}*" for text in selection.name_contains],
@@ -24,14 +24,16 @@ def name_conditions(selection: Selection, *, exact: bool) -> list[str]:
         [f"*{_piece(text)}" for text in selection.name_ends]
         + [f"*{_piece(text)}.*" for text in selection.name_ends if _may_precede_extension(text)],
     )
-    conditions = [any_glob(globs, exact=exact) for globs in groups if globs]
+    conditions = [r"\."] if selection.hidden == "only" else []
+    conditions += [any_glob(globs, exact=exact) for globs in groups if globs]
     if extensions:
         conditions.append(rf"(?is:.+\.(?:{'|'.join(map(re.escape, extensions))}))\Z")
     return conditions
 
 
 def _piece(text: str) -> str:
-    return text if is_glob(text) and "[" not in text else escape_glob(text)
+    """Part of a name, as a glob. A lone * or ? is the character, not "anything"."""
+    return with_any_separator(escape_glob(text.strip("*") or text))
 
 
 def _may_precede_extension(ending: str) -> bool:
@@ -44,7 +46,9 @@ def only_about_files(selection: Selection) -> bool:
     return bool(s.extensions or s.kinds or s.larger_than or s.smaller_than or s.contains)
 
 
-def entry_tests(selection: Selection, workspace: Workspace) -> Iterator[EntryTest]:
+def entry_tests(
+    selection: Selection, workspace: Workspace, *, changing: bool
+) -> Iterator[EntryTest]:
     if selection.name_regex is not None:
         search = user_regex(selection.name_regex).search
         yield lambda entry: search(entry.name, timeout=limits.REGEX_SECONDS)
@@ -67,12 +71,21 @@ def entry_tests(selection: Selection, workspace: Workspace) -> Iterator[EntryTes
     if starts or ends:
         start, end = max(starts, default=float("-inf")), min(ends, default=float("inf"))
         yield lambda entry: start <= entry.mtime < end
+
+    def if_readable(test: EntryTest) -> EntryTest:
+        def guarded(entry: Entry) -> object:
+            with workspace.skipping_unreadable(entry, changing=changing):
+                return test(entry)
+            return False
+
+        return guarded
+
     if selection.empty is not None:
-        yield lambda entry: _is_empty(entry, workspace) == selection.empty
+        yield if_readable(lambda entry: _is_empty(entry, workspace) == selection.empty)
     if (text := selection.contains) is not None:
         from nlsh.tools.text import file_contains
 
-        yield lambda entry: entry.type == "file" and file_contains(workspace, entry, text)
+        yield if_readable(lambda e: e.type == "file" and file_contains(workspace, e, text))
 
 
 def _is_empty(entry: Entry, workspace: Workspace) -> bool:

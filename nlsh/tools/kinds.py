@@ -23,3 +23,6 @@ _EXTENSIONS: dict[Kind, str] = {
 }
 EXTENSIONS = {kind: tuple(names.split()) for kind, names in _EXTENSIONS.items()}
 KIND_OF = {extension: kind for kind, names in EXTENSIONS.items() for extension in names}
+FOLDER_NAMES = {
+    kind: kind.capitalize() + ("" if kind in ("music", "code") else "s") for kind in EXTENSIONS
+}

@@ -22,17 +22,21 @@ class NotFound(Unclear):
     pass
 
 
+class Ambiguous(Unclear):
+    pass
+
+
 def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     """Full-width marks and odd spaces become the ordinary ones."""
     return unicodedata.normalize("NFKC", name)
 
 
 def caseless(name: str) -> str:
-    return _plain(name).casefold()
+    return plain(name).casefold()
 
 
 def loose(name: str) -> str:
@@ -65,7 +69,7 @@ def _tests(typed: str, *, partial: bool) -> Iterator[Callable[[Entry], object]]:
     """Ways to match, from the strictest."""
     has_han = bool(_HAN.search(typed))
     loosest = _scriptless if has_han else loose
-    for key in (_composed, _plain, caseless, loose, *[_scriptless] * has_han):
+    for key in (_composed, plain, caseless, loose, *[_scriptless] * has_han):
         yield _same_under(key, typed)
     wanted = loosest(typed)
     yield lambda entry: entry.type != "folder" and loosest(split_extension(entry.name)[0]) == wanted
@@ -78,13 +82,19 @@ def _tests(typed: str, *, partial: bool) -> Iterator[Callable[[Entry], object]]:
         yield lambda entry: entry.name[0] != "." and search(fold(split_extension(entry.name)[0]))
 
 
+def rough_regex(typed: str) -> str:
+    """Matches at the start of every name that `typed` could mean, and of few others."""
+    if not typed.isascii():
+        return ""
+    word = max(re.findall(r"[a-z0-9]+", typed.lower()), key=len, default="")
+    return r"(?si:.*?(?:[^\0-\x7f]|" + r"[\s_-]*".join(word) + "))"
+
+
 def best_matches(typed: str, entries: Sequence[Entry], *, partial: bool = True) -> list[Entry]:
     """The entries that match in the strictest way that any does."""
     # One cheap pass first, since each way of matching would otherwise read a whole big folder.
-    if typed.isascii() and (
-        word := max(re.findall(r"[a-z0-9]+", typed.lower()), key=len, default="")
-    ):
-        entries = [e for e in entries if not e.name.isascii() or word in loose(e.name)]
+    could_match = re.compile(rough_regex(typed)).match
+    entries = [entry for entry in entries if could_match(entry.name)]
     for test in _tests(typed, partial=partial):
         if found := [entry for entry in entries if test(entry)]:
             return sorted(found, key=lambda entry: entry.path)
@@ -141,24 +151,53 @@ def existing_folder(workspace: Workspace, typed: str, folder: str | None = None)
     return entry.path
 
 
-def ambiguous(workspace: Workspace, typed: str, found: Sequence[Entry]) -> Unclear:
+def new_path(workspace: Workspace, typed: str, folder: str | None = None) -> str:
+    """Where something new goes. Its own name stays as typed; its folders are matched."""
+    parent, name = os.path.split(typed.rstrip("/") or typed)
+    if not typed.strip():
+        raise Unclear(t("A name cannot be empty."))
+    if parent:
+        folder = locate(workspace, parent, folder, folders_only=True, partial=False)
+        name = "./" + name  # so that a ~ in it is not taken for the home folder
+    return workspace.view.resolve(folder or workspace.folder, name)
+
+
+def receiving_folder(workspace: Workspace, typed: str) -> str | None:
+    """The folder that a destination means, if it exists or is written with a final slash."""
+    path = locate(workspace, typed, folders_only=True, partial=False)
+    occupant = workspace.view.entry(path)
+    if occupant and (target := workspace.view.followed(occupant)) and target.type == "folder":
+        return target.path
+    return path if typed.endswith("/") else None
+
+
+def folder_to_fill(workspace: Workspace, typed: str) -> str:
+    return receiving_folder(workspace, typed) or new_path(workspace, typed)
+
+
+def ambiguous(workspace: Workspace, typed: str, found: Sequence[Entry]) -> Ambiguous:
     names = some_of([workspace.shown(entry.path) for entry in found])
-    return Unclear(
+    return Ambiguous(
         t("“{name}” could mean {names}.", name=typed, names=names),
         hint=t("Which one? Give its full name."),
     )
 
 
-def _suggestion(workspace: Workspace, path: str) -> str:
+def similar(workspace: Workspace, path: str) -> list[str]:
+    """Paths that a missing one may be a slip for: the name one level down, or a name like it."""
     from difflib import get_close_matches
 
     folder, name = os.path.split(path)
-    nearby = workspace.view.children(folder)[:_SUGGESTION_POOL] if path else []
+    nearby = workspace.view.children(folder)[:_SUGGESTION_POOL]
     by_name = {caseless(entry.name): entry.path for entry in nearby}
     below = [join(e.path, name) for e in nearby[:200] if e.type == "folder" and e.name[0] != "."]
-    close = [path for path in below if os.path.lexists(path)] or [
-        by_name[match] for match in get_close_matches(caseless(name), by_name, n=3, cutoff=0.7)
+    return [path for path in below if os.path.lexists(path)] or [
+        by_name[match] for match in get_close_matches(caseless(name), by_name, n=3, cutoff=0.75)
     ]
-    if close:
+
+
+def _suggestion(workspace: Workspace, path: str) -> str:
+    name = os.path.basename(path)
+    if name and (close := similar(workspace, path)):
         return t("Did you mean {names}?", names=some_of(list(map(workspace.shown, close)), 3))
     return t("Say “find {name}” to look through subfolders.", name=name) if name else ""

@@ -25,6 +25,11 @@ def escape_glob(text: str) -> str:
     return re.sub(r"[*?[]", r"[\g<0>]", text)
 
 
+def with_any_separator(glob: str) -> str:
+    """People type a space where a name has `_`, `-` or an odd space."""
+    return re.sub(r"(?<=\w) (?=\w)", "[ _\u00a0\u202f-]", glob)
+
+
 def any_glob(globs: Iterable[str], *, exact: bool = False) -> str:
     """A regex for whole names. Unless `exact`, letter case and Unicode form do not matter."""
     if exact:

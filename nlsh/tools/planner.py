@@ -5,10 +5,13 @@ from dataclasses import replace
 
 from nlsh.disk.sandbox import Sandbox
 from nlsh.disk.steps import IfExists
+from nlsh.errors import Unclear
 from nlsh.messages import t
-from nlsh.plan.plan import Effect, Plan
+from nlsh.plan.paths import ancestors
+from nlsh.plan.plan import Change, Effect, Plan
 from nlsh.plan.staging import Stage
 from nlsh.plan.view import View
+from nlsh.plan.weight import deletion_notes
 from nlsh.progress import Progress
 from nlsh.tools.base import Answer, Call, Proposal, Result, Workspace
 from nlsh.tools.registry import Registry
@@ -54,11 +57,24 @@ class Planner:
 
     def _stage_proposal(self, proposal: Proposal) -> None:
         plan, first = self.plan, len(self.plan.changes)
-        self._stage.add(proposal.steps)
+        reverses = bool(proposal.undoes or proposal.redoes)
+        if plan.steps and proposal.steps and (reverses or plan.undoes or plan.redoes):
+            raise Unclear(
+                t("An undo or redo cannot be combined with other changes."),
+                hint=t("Ask for the two things one after the other."),
+            )
+        self._stage.add(proposal.steps, in_order=reverses)
         plan.undoes, plan.redoes = proposal.undoes or plan.undoes, proposal.redoes or plan.redoes
-        changes = [c for c in plan.changes[first:] if c.action not in ("delete", "rmdir", "purge")]
-        changes = [change for change in changes if change.action != "mkdir"] or changes
-        results = proposal.results or [change.target or change.path for change in changes]
+        changes = plan.changes[first:]
+        for change in changes if proposal.details else ():
+            change.detail = change.detail or proposal.details.get(change.path, "")
+        for entry in proposal.relies_on:
+            if entry.origin:
+                plan.stamps.setdefault(entry.origin, entry.stamp)
+        plan.implied |= proposal.implied
+        if not reverses:
+            plan.notes += deletion_notes(changes, plan.folder)
+        results = proposal.results or _left_behind(changes)
         self.workspace.previous = results or (None if proposal.steps else [])
         if not proposal.steps and not proposal.results and not plan.notes:
             plan.notes.append(t("Nothing matches."))
@@ -85,3 +101,19 @@ class Planner:
             elif planner.add(call):
                 next(answers, None)
         return planner
+
+
+def _left_behind(changes: list[Change]) -> list[str]:
+    """Where the things that were made, moved or changed end up."""
+    changes = [change for change in changes if change.action not in ("delete", "rmdir", "purge")]
+    changes = [c for c in changes if c.action not in ("mkdir", "chmod")] or changes
+    renamed: dict[str, str] = {}  # folders that get a new name after what is in them did
+    paths = []
+    for change in reversed(changes):
+        path = change.target or change.path
+        if renamed and (old := next((f for f in ancestors(path) if f in renamed), None)):
+            path = renamed[old] + path[len(old) :]
+        if change.action == "rename" and change.entry.type == "folder":
+            renamed[change.path] = path
+        paths.append(path)
+    return paths[::-1]

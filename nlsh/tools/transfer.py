@@ -1,10 +1,11 @@
 """move and copy."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlsh.disk.sandbox import is_within
-from nlsh.disk.steps import Copy, IfExists, Move, Step
-from nlsh.errors import Unclear
+from nlsh.disk.steps import Chmod, Copy, IfExists, MakeFolder, Move, Step
+from nlsh.errors import Refused, Unclear
 from nlsh.messages import t
 from nlsh.plan.entry import Entry
 from nlsh.plan.paths import split_extension
@@ -12,7 +13,7 @@ from nlsh.plan.view import join
 from nlsh.tools import names
 from nlsh.tools.base import Workspace, file_tool
 from nlsh.tools.patterns import is_glob
-from nlsh.tools.select import select_whole
+from nlsh.tools.select import Taken, select_whole
 from nlsh.tools.selection import Selection
 
 
@@ -27,55 +28,83 @@ class TransferArgs(Selection):
 @file_tool("move")
 def move(args: TransferArgs, workspace: Workspace) -> list[Step]:
     """Move files or folders."""
-    return [Move(*route, args.if_exists, merge=True) for route in _routes(args, workspace)]
+    return list(_steps(Move, args, workspace))
 
 
 @file_tool("copy")
 def copy(args: TransferArgs, workspace: Workspace) -> list[Step]:
     """Copy files or folders."""
-    return [Copy(*route, args.if_exists, merge=True) for route in _routes(args, workspace)]
+    return list(_steps(Copy, args, workspace))
 
 
-def _routes(args: TransferArgs, workspace: Workspace) -> list[tuple[str, str]]:
+def _steps(kind: type[Move | Copy], args: TransferArgs, workspace: Workspace) -> Iterator[Step]:
+    for (entry, parts, divided), target in _routes(args, workspace):
+        if divided and is_within(target, entry.path):
+            raise Refused(t("{path} cannot go inside itself.", path=workspace.shown(entry.path)))
+        start = len(entry.path)
+        new = {target + folder.path[start:]: folder.mode for folder in divided}
+        new = {path: mode for path, mode in new.items() if not workspace.view.is_folder(path)}
+        yield from map(MakeFolder, new)
+        for part in parts:
+            yield kind(part.path, target + part.path[start:], args.if_exists, merge=True)
+        yield from (Chmod(path, mode) for path, mode in new.items() if not mode & 0o007)
+
+
+def _routes(args: TransferArgs, workspace: Workspace) -> list[tuple[Taken, str]]:
     if not args.destination:
         raise Unclear(t("Where to?"), hint=t("Name a folder."))
-    view = workspace.view
-    path = names.locate(workspace, args.destination, folders_only=True, partial=False)
+    folder = names.receiving_folder(workspace, args.destination)
     sources = select_whole(args, workspace)
-    occupant = view.entry(path)
-    if occupant and (target := view.followed(occupant)) and target.type == "folder":
-        path = target.path
-    elif _is_new_name(args, sources, workspace):
-        return [(sources[0].path, path)]
-    elif workspace.exact and sources:
-        raise Unclear(t("“{name}” is not a folder.", name=args.destination))
-    if not _all_named(args):
-        # "Move everything to archive" does not mean archive, nor what is already in it.
-        gathering = not is_within(workspace.folder, path) and not args.folder
-        sources = [
-            entry
-            for entry in sources
-            if path not in (entry.path, entry.parent)
-            and not (gathering and is_within(entry.path, path))
-        ]
-    return [(entry.path, join(path, entry.name)) for entry in sources]
+    only = sources[0].entry if len(sources) == 1 else None
+    path = names.new_path(workspace, args.destination)
+    if only and only.path == folder != path:
+        return [(sources[0], path)]  # "move docs to Docs"
+    if not (folder and workspace.view.is_folder(folder)):
+        if only and _is_new_name(args, only, workspace):
+            return [(sources[0], path)]
+        if workspace.exact and sources:
+            raise Unclear(t("“{name}” is not a folder.", name=args.destination))
+    folder = folder or path
+    if not _all_named(args, workspace):
+        sources = _not_yet_there(sources, folder, args, workspace)
+    return [(source, join(folder, source.entry.name)) for source in sources]
 
 
-def _all_named(args: TransferArgs) -> bool:
-    return bool(args.paths) and not args.recursive and not any(map(is_glob, args.paths))
-
-
-def _is_new_name(args: TransferArgs, sources: list[Entry], workspace: Workspace) -> bool:
-    """Whether a destination that is not a folder is the one source's new name."""
-    if len(sources) != 1:
-        return False
-    is_folder = sources[0].type == "folder"
-    if workspace.exact:
-        return is_folder or not args.destination.endswith("/")
-    if args.destination.endswith("/"):
-        return False
-    name = args.destination.rpartition("/")[2]
-    looks_like_a_file = split_extension(name)[1] or (
-        name.startswith(".") and sources[0].name[0] == "."
+def _not_yet_there(
+    sources: list[Taken], folder: str, args: TransferArgs, workspace: Workspace
+) -> list[Taken]:
+    """ "Move everything to archive" does not mean archive, nor what is already in it."""
+    starts = [workspace.folder]
+    starts += [names.existing_folder(workspace, args.folder)] if args.folder else []
+    is_gathering = not (args.previous or any("/" in typed for typed in args.paths)) and not any(
+        is_within(start, folder) for start in starts
     )
-    return bool(looks_like_a_file) or (is_folder and (_all_named(args) or args.previous))
+    left = [
+        source
+        for source in sources
+        if source.entry.parent != folder
+        and not is_within(folder, source.entry.path)
+        and not (is_gathering and is_within(source.entry.path, folder))
+    ]
+    if sources and not left:
+        workspace.notes.append(t("Everything is already in its place."))
+    return left
+
+
+def _all_named(args: TransferArgs, workspace: Workspace) -> bool:
+    def is_name(typed: str) -> bool:
+        view = workspace.view
+        return not is_glob(typed) or view.entry(view.resolve(workspace.folder, typed)) is not None
+
+    return bool(args.paths) and not args.recursive and all(map(is_name, args.paths))
+
+
+def _is_new_name(args: TransferArgs, source: Entry, workspace: Workspace) -> bool:
+    """Whether a destination that is not a folder is the one source's new name."""
+    is_folder = source.type == "folder"
+    if args.destination.endswith("/"):
+        return workspace.exact and is_folder
+    name = args.destination.rpartition("/")[2]
+    looks_like_a_file = split_extension(name)[1] or name[0] == source.name[0] == "."
+    is_named = args.previous or _all_named(args, workspace)
+    return workspace.exact or bool(looks_like_a_file) or (is_folder and is_named)

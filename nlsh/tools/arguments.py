@@ -1,0 +1,47 @@
+"""Checks a call from a built-in router against its dataclass, without importing pydantic."""
+
+from dataclasses import MISSING, fields
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+from nlsh.errors import Unclear
+from nlsh.messages import t
+
+
+def checked(tool: str, arguments_type: type, arguments: dict[str, Any]) -> Any:
+    known = {field.name: field for field in fields(arguments_type)}
+    faults = [
+        t("{name} is missing", name=name)
+        for name, field in known.items()
+        if name not in arguments and field.default is field.default_factory is MISSING
+    ]
+    for name, value in arguments.items():
+        if name not in known:
+            faults.append(t("{name} is unknown", name=name))
+        elif not _fits(value, known[name].type):
+            faults.append(t("{name} cannot be {value}", name=name, value=repr(value)[:80]))
+    if faults:
+        raise Unclear(t("Bad arguments for {tool}: {faults}", tool=tool, faults="; ".join(faults)))
+    return arguments_type(**arguments)
+
+
+def _fits(value: object, annotation: object) -> bool:
+    origin, options = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return value in options
+    if origin in (Union, UnionType):
+        return any(_fits(value, option) for option in options)
+    if origin is list:
+        return isinstance(value, list) and all(_fits(item, options[0]) for item in value)
+    if annotation is str and isinstance(value, str):
+        return value.isascii() or _can_be_stored(value)
+    return annotation not in (str, int, bool, NoneType) or type(value) is annotation
+
+
+def _can_be_stored(text: str) -> bool:
+    """JSON can carry half of a surrogate pair, which no file or name can hold."""
+    try:
+        text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:
+        return False
+    return True

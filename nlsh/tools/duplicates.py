@@ -1,0 +1,114 @@
+"""duplicates."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+
+from nlsh.disk.steps import Trash
+from nlsh.messages import human_size, some_of, t, tn
+from nlsh.plan.entry import Entry
+from nlsh.plan.paths import printable
+from nlsh.tools.base import Answer, Proposal, Workspace, file_tool
+from nlsh.tools.repositories import outside_repositories
+from nlsh.tools.select import select_files
+from nlsh.tools.selection import Selection
+
+_FIRST_BYTES = 1 << 14
+_BLOCK = 1 << 20
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class DuplicatesArgs(Selection):
+    delete: bool = False
+    """Trash the extra copies, keeping the oldest."""
+
+
+@file_tool("duplicates")
+def duplicates(args: DuplicatesArgs, workspace: Workspace) -> Answer | Proposal:
+    """Find files with identical contents, or the copies of one named file."""
+    files, original = _files(args, workspace)
+    groups = _identical(files, workspace, changing=args.delete)
+    for group in groups:
+        group.sort(key=lambda e: (e is not original, e.mtime, len(e.name), e.path))
+    groups = [group for group in groups if original in (None, group[0])]
+    groups.sort(key=lambda group: group[0].path)
+    if not groups:
+        return Answer(entries=[], message=t("There are no duplicates."))
+    return _trashing(groups, workspace) if args.delete else _report(groups, workspace)
+
+
+def _files(args: DuplicatesArgs, workspace: Workspace) -> tuple[list[Entry], Entry | None]:
+    """The files to compare, and the one whose copies are wanted if only one was named."""
+    found = select_files(args, workspace, changing=args.delete, follow=False, search_names=False)
+    original = None
+    if len(found.entries) == len(args.paths) == 1 and found.named:
+        original = found.entries[0]
+        found = select_files(replace(args, paths=[]), workspace, changing=args.delete)
+    files = [e for e in outside_repositories(found, workspace) if e.size or e.path in found.named]
+    if original:
+        same_size = (e for e in files if e.size == original.size and e.path != original.path)
+        files = [original, *same_size]
+    return files, original
+
+
+def _identical(files: list[Entry], workspace: Workspace, *, changing: bool) -> list[list[Entry]]:
+    def digest(entry: Entry, whole: bool) -> Hashable:
+        if whole and entry.size <= _FIRST_BYTES:
+            return None  # the first pass read all of it
+        with workspace.skipping_unreadable(entry, changing=changing):
+            hashed = hashlib.sha256()
+            with workspace.view.open(entry) as file:
+                while block := file.read(_BLOCK if whole else _FIRST_BYTES):
+                    hashed.update(block)
+                    workspace.progress.advance(len(block))
+                    if not whole:
+                        break
+            return hashed.digest()
+        return entry  # unlike any other
+
+    # Hard links to one file take no extra space, so the first stands for them all.
+    distinct = {
+        entry.stamp if entry.origin == entry.path else entry: entry for entry in files[::-1]
+    }
+    groups = _split([list(distinct.values())], lambda entry: entry.size)
+    with workspace.reading([entry for group in groups for entry in group], most=_FIRST_BYTES):
+        groups = _split(groups, lambda entry: digest(entry, whole=False))
+    with workspace.reading([e for group in groups for e in group if e.size > _FIRST_BYTES]):
+        return _split(groups, lambda entry: digest(entry, whole=True))
+
+
+def _split(groups: Iterable[list[Entry]], key: Callable[[Entry], Hashable]) -> list[list[Entry]]:
+    result = []
+    for group in groups:
+        parts = defaultdict(list)
+        for entry in group:
+            parts[key(entry)].append(entry)
+        result += [part for part in parts.values() if len(part) > 1]
+    return result
+
+
+def _report(groups: list[list[Entry]], workspace: Workspace) -> Answer:
+    text = "\n\n".join(
+        "\n".join(printable(workspace.shown(entry.path)) for entry in group) for group in groups
+    )
+    extras = [entry for group in groups for entry in group[1:]]
+    message = tn(
+        "{count} extra copy takes {size}.",
+        "{count} extra copies take {size}.",
+        len(extras),
+        size=human_size(sum(entry.size for entry in extras)),
+    )
+    return Answer(text, [entry for group in groups for entry in group], message)
+
+
+def _trashing(groups: list[list[Entry]], workspace: Workspace) -> Proposal:
+    kept = [group[0] for group in groups]
+    details = {
+        extra.path: t("same as {path}", path=workspace.shown(group[0].path))
+        for group in groups
+        for extra in group[1:]
+    }
+    names = some_of([workspace.shown(entry.path) for entry in kept])
+    workspace.notes.append(t("Keeping {names}.", names=names))
+    return Proposal([Trash(path) for path in details], details=details, relies_on=kept)

@@ -1,0 +1,53 @@
+"""link."""
+
+import os
+from dataclasses import dataclass
+
+from nlsh.disk.steps import IfExists, Link, Step
+from nlsh.errors import Refused
+from nlsh.messages import t
+from nlsh.plan.view import join
+from nlsh.tools import names
+from nlsh.tools.base import ToolArgs, Workspace, file_tool
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LinkArgs(ToolArgs):
+    path: str
+    """What the link points to."""
+    destination: str
+    """The link's name, or a folder to put it in."""
+    hard: bool = False
+    """A hard link instead of a symbolic one."""
+    if_exists: IfExists = "ask"
+    """For a taken name; replace only if the user says so."""
+
+
+@file_tool("link")
+def link(args: LinkArgs, workspace: Workspace) -> list[Step]:
+    """Create a link to a file or folder."""
+    if workspace.exact and not args.hard and args.path:
+        # `ln -s` stores its text as typed, to be read from the link's own folder.
+        place = _place(args, os.path.basename(args.path.rstrip("/")), workspace)
+        source = workspace.view.resolve(os.path.dirname(place), args.path)
+        points_to = source if args.path.startswith("~") else args.path
+    else:
+        entry = names.existing(workspace, args.path)
+        if args.hard and entry.type != "file":
+            raise Refused(t("Only a file can have a hard link."), hint=t("Make a symbolic link."))
+        place, source = _place(args, entry.name, workspace), entry.path
+        points_to = source if args.hard else os.path.relpath(source, os.path.dirname(place))
+    if place == source:
+        raise Refused(t("A link cannot point to itself."), hint=t("Give the link another name."))
+    return [Link(place, points_to, args.hard, args.if_exists)]
+
+
+def _place(args: LinkArgs, name: str, workspace: Workspace) -> str:
+    path = names.new_path(workspace, args.destination)
+    occupant = workspace.view.entry(path)
+    is_a_link = occupant is not None and occupant.type == "link"
+    # A link to a folder is in the way of a new one of that name; it is not a place to put it.
+    if is_a_link and not args.destination.endswith("/"):
+        return path
+    folder = names.receiving_folder(workspace, args.destination)
+    return join(folder, name) if folder else path

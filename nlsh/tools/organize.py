@@ -1,0 +1,83 @@
+"""organize."""
+
+import os
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Literal
+
+from nlsh.disk.steps import IfExists, Move, RemoveFolder, Step
+from nlsh.messages import t
+from nlsh.plan.entry import Entry
+from nlsh.plan.paths import ancestors, split_extension
+from nlsh.plan.view import join
+from nlsh.tools import names
+from nlsh.tools.base import Workspace, file_tool
+from nlsh.tools.kinds import FOLDER_NAMES, KIND_OF
+from nlsh.tools.repositories import outside_repositories
+from nlsh.tools.select import select_files
+from nlsh.tools.selection import Selection
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class OrganizeArgs(Selection):
+    by: Literal["kind", "extension", "year", "month", "flatten"] = "kind"
+    """flatten pulls files out of subfolders."""
+    destination: str | None = None
+    """Where the result goes, if not in the same folder."""
+    if_exists: IfExists = "ask"
+    """For a taken name; replace only if the user says so."""
+
+
+@file_tool("organize")
+def organize(args: OrganizeArgs, workspace: Workspace) -> list[Step]:
+    """Sort files into subfolders, or flatten subfolders."""
+    is_flattening = args.by == "flatten"
+    found = select_files(args, workspace, changing=True, follow=False, deep=is_flattening)
+    files = outside_repositories(found, workspace)
+    destination = args.destination and names.folder_to_fill(workspace, args.destination)
+
+    @cache
+    def home_of(folder: str) -> str:
+        tops = (path for path in (folder, *ancestors(folder)) if path in found.tops)
+        return destination or next(tops, folder)
+
+    @cache
+    def subfolders(home: str) -> dict[str, str]:
+        children = workspace.view.children(home)
+        return {entry.name.casefold(): entry.path for entry in children if entry.type == "folder"}
+
+    @cache
+    def shelf(home: str, name: str) -> str:
+        if workspace.view.is_folder(path := join(home, name)):
+            return path
+        return subfolders(home).get(name.casefold(), path)
+
+    moves = []
+    for entry in files:
+        folder = home_of(entry.parent)
+        folder = folder if is_flattening else shelf(folder, _group(entry, args.by))
+        if folder != entry.parent:
+            moves.append(Move(entry.path, join(folder, entry.name), args.if_exists))
+    if files and not moves:
+        workspace.notes.append(t("Everything is already in its place."))
+    return [*moves, *(_emptied(moves, found.tops) if is_flattening else ())]
+
+
+def _group(entry: Entry, by: str) -> str:
+    if by in ("year", "month"):
+        return datetime.fromtimestamp(entry.mtime).strftime("%Y" if by == "year" else "%Y-%m")
+    extension = split_extension(entry.name)[1].rpartition(".")[2].lower()
+    if by == "extension":
+        return extension or "other"
+    return FOLDER_NAMES[KIND_OF[extension]] if extension in KIND_OF else "Other"
+
+
+def _emptied(moves: list[Move], tops: set[str]) -> list[RemoveFolder]:
+    """The folders that files leave, deepest first. Staging drops any that still holds something."""
+    folders: set[str] = set()
+    for parent in {os.path.dirname(move.path) for move in moves}:
+        lineage = [parent, *ancestors(parent)]
+        top = next((index for index, path in enumerate(lineage) if path in tops), 0)
+        folders.update(lineage[:top])
+    return [RemoveFolder(path) for path in sorted(folders, reverse=True)]
