@@ -98,5 +98,5 @@ def explain(tokens: tuple[str, ...]) -> str:
     try:
         _command().main(list(tokens), "nlsh", standalone_mode=False)
     except typer.TyperException as error:
-        return error.format_message()
+        return error.format_message().replace("Value error, ", "").rstrip(".") + "."
     return t("Cannot use “{words}” here.", words=" ".join(tokens))

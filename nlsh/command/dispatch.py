@@ -5,7 +5,7 @@ import sys
 
 from nlsh import __version__
 from nlsh.command.line import Line, UsageError
-from nlsh.command.spec import SHELLS, as_subcommand
+from nlsh.command.spec import SHELLS, as_subcommand, subcommands
 from nlsh.errors import NlshError
 from nlsh.messages import t, use_language
 from nlsh.terminal import screen
@@ -18,6 +18,10 @@ def run(arguments: list[str]) -> int:
     screen.prepare_streams()
     use_language(locale_language())
     try:
+        if arguments[:1] == ["__names"]:  # the completion scripts call this
+            from nlsh.terminal.continuations import print_for_shell
+
+            return print_for_shell(*arguments[1:3])
         return _dispatch(Line(arguments))
     except (Exception, KeyboardInterrupt) as error:
         from nlsh.terminal.reports import show_error
@@ -50,9 +54,9 @@ def _dispatch(line: Line) -> int:
     elif name == "init":
         if not operands or operands[0] not in SHELLS:
             raise UsageError(tokens=(name, *operands))
-        from nlsh.command.integration import script
+        from nlsh.command.scripts import integration
 
-        screen.out.write(script(operands[0]))
+        screen.out.write(integration(operands[0]))
     else:
         return _converse(line)
     return 0
@@ -73,4 +77,8 @@ def _converse(line: Line) -> int:
         return session.piped(sys.stdin.buffer)
     from nlsh.terminal.repl import Repl
 
-    return Repl(session.shell, session.user, session.request).run()
+    return Repl(session.shell, session.user.prompts, session.request, _in_the_shell).run()
+
+
+def _in_the_shell() -> dict[str, str]:
+    return {command.name: command.help for command in subcommands() if command.name != "init"}

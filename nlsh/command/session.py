@@ -8,9 +8,11 @@ from nlsh import config, limits
 from nlsh.command.line import UsageError
 from nlsh.command.spec import as_subcommand, tool_arguments
 from nlsh.conversation import Conversation
+from nlsh.disk.recovery import interrupted
 from nlsh.disk.sandbox import Sandbox
 from nlsh.errors import Failed, Refused
 from nlsh.messages import t, use_language
+from nlsh.report import Report
 from nlsh.shell import Shell
 from nlsh.terminal import language
 from nlsh.terminal.person import Person
@@ -21,7 +23,7 @@ from nlsh.tools.base import Call
 class Session:
     def __init__(self, given: dict[str, Any]) -> None:
         self.as_json, self._print0 = "json" in given, "print0" in given
-        self.config = config.load(given)
+        self._given, self.config = given, config.load(given)
         settings = self.config.settings
         self._language = language.locale_language()
         self._speak(None)
@@ -39,6 +41,8 @@ class Session:
             verbosity=given.get("verbose", 0),
         )
         self.shell = Shell(settings, sandbox, self.user, conversation, yes=yes, dry_run=dry_run)
+        if notice := interrupted(sandbox):
+            self.user.notify(notice)
 
     def one_shot(self, words: list[str]) -> int:
         conversation = self.shell.conversation
@@ -97,7 +101,9 @@ class Session:
                 calls = [Call(name, arguments, exact=True)]
             elif name != "init":
                 return self._manage(name)
-        report = self.shell.handle(text, words, calls)
+        return self._show(self.shell.handle(text, words, calls))
+
+    def _show(self, report: Report) -> int:
         self.user.progress.stop()
         show_report(report, as_json=self.as_json, print0=self._print0, streamed=self.user.streamed)
         return report.exit_code
@@ -113,7 +119,11 @@ class Session:
             return examine(self.config, self.shell, as_json=self.as_json)
         from nlsh.command.setup import set_up
 
-        return set_up(self.config, self.user)
+        report = Report("done", self.shell.conversation.folder)
+        report.message = set_up(self.config, self.user)
+        self.config = config.load(self._given)  # for the rest of an interactive session
+        self.shell.settings = self.config.settings
+        return self._show(report)
 
 
 def _split(text: str) -> list[str]:

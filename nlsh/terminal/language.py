@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 _QUOTED = r"\"[^\"]*\"|(?<!\w)'[^']*'|“[^”]*”|「[^」]*」|《[^》]*》"
-_ENGLISH = frozenset(
-    ["a", "all", "and", "are", "as", "called", "copy", "create", "delete", "for", "from", "how", "in", "into", "is", "list", "make", "me", "move", "my", "named", "of", "open", "please", "put", "read", "remove", "rename", "search", "show", "the", "them", "to", "what", "where", "which", "with"]
+_ENGLISH = (
+    r"(?i)(?<!\S)(?:all|and|are|as|called|copy|create|delete|for|from|how|in|into|is|list|make|me"
+    r"|move|my|named|of|open|put|read|remove|rename|search|show|the|to|what|where|with)(?!\S)"
 )
 
 
@@ -28,7 +29,7 @@ def of(request: str, folder: str, otherwise: str) -> str:
     if not words:
         return otherwise
     if words[0].lower() in VERBS:
-        return otherwise if _ENGLISH.isdisjoint(words[1:]) else "en"
+        return "en" if re.search(_ENGLISH, " ".join(words[1:])) else otherwise
     if not text.isascii():
         words = [word for word in words if not os.path.lexists(os.path.join(folder, word))]
     own = " ".join(words)
@@ -36,7 +37,7 @@ def of(request: str, folder: str, otherwise: str) -> str:
         return "en"
     if not (chinese := "".join(filter(_is_han, own))):
         return "en" if len(words) > 1 else otherwise
-    if not _is_han(own[0]) and not _ENGLISH.isdisjoint(own.lower().split()):
+    if not _is_han(own[0]) and re.search(_ENGLISH, own):
         return "en"
     return _script(chinese, otherwise)
 

@@ -73,8 +73,12 @@ def table(
     right: Sequence[int] = (),
     optional: Sequence[int] = (),
     indent: int = 0,
+    overflow: bool = False,
 ) -> Iterator[Line]:
-    """Align the rows. To fit, the `optional` columns go in turn, and then the widest are cut."""
+    """Align the rows. To fit, the `optional` columns go in turn, and then the widest are cut.
+
+    With `overflow` nothing is cut, and what follows a long cell goes on the next line.
+    """
     widths = [max(map(line_width, column)) for column in zip(*rows, strict=True)]
     if width and rows:
         _fit(widths, width - indent, optional)
@@ -82,9 +86,12 @@ def table(
         line: list[Span] = [(" " * indent, "")]
         for index, (cell, room) in enumerate(zip(row, widths, strict=True)):
             if room:
-                cell = shortened(cell, room)
+                cell = cell if overflow else shortened(cell, room)
                 spare = room - line_width(cell)
                 before = spare if index in right else 0
+                if spare < 0 and any(map(line_width, row[index + 1 :])):
+                    yield [*line, *cell]
+                    line, cell, spare = [(" " * line_width(line), "")], [], room
                 line += [(" " * before, ""), *cell, (" " * (spare - before + _GAP), "")]
         while line and not line[-1][0].strip():
             line.pop()

@@ -59,7 +59,10 @@ class Person:
         self._make_room()
         # A plan that will not run is the result; one that will is a remark on the way.
         screen = err if self._yes and not self._dry_run else out
-        screen.lines(Preview(plan, view).lines(screen, whole=self._dry_run))
+        preview = Preview(plan, view)
+        screen.lines(preview.lines(screen, whole=self._dry_run))
+        if screen is out:  # otherwise the result repeats the notes
+            preview.warn(screen)
 
     def confirm(self, plan: Plan, view: View, *, offer_model: bool) -> Decision:
         from nlsh.terminal.confirm import confirm
@@ -91,8 +94,8 @@ class Person:
     def stream(self, markdown: str | None) -> None:
         if markdown is None:
             if self._stream:
-                self._stream, stream = None, self._stream
-                stream.end()
+                self._stream.end()
+            self._stream = None
         elif out.can_redraw and not self._as_json and markdown.strip():
             from nlsh.terminal.markdown import Stream
 

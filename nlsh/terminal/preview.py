@@ -1,8 +1,204 @@
+"""A plan as a person reads it: the commands, then what happens to each file."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from nlsh.messages import human_size, t
+from nlsh.plan import summary
+from nlsh.plan.commands import commands
+from nlsh.plan.paths import printable, relative
+from nlsh.plan.plan import Change, Plan
+from nlsh.plan.view import View
+from nlsh.terminal.contents import folder_contents
+from nlsh.terminal.layout import detail_cells, name_cell, shortened, table
+from nlsh.terminal.screen import Line, Screen, Span, width_of
+
+_COMMANDS = 4
+_ROWS = 12
+_DIFF_LINES = 20
+_WORD = re.compile(r"(?:\$'(?:\\.|[^'\\])*'|'[^']*'|\\.|[^ '\\])+")
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_TAKING_AWAY = ("delete", "purge")
+
+
+def more(count: int) -> Line:
+    return [("  " + t("… and {count} more", count=f"{count:,}"), "dim")]
+
+
 class Preview:
-    def __init__(self, plan, view):
+    def __init__(self, plan: Plan, view: View) -> None:
         self.plan = plan
+        # Folders made or removed on the way show in the commands.
+        main = [change for change in plan.changes if change.action not in ("mkdir", "rmdir")]
+        self.changes = main or plan.changes
+        self._counts = Counter(change.action for change in self.changes)
+        self._contents = folder_contents(plan, view)
+        self.is_summarised = False
 
-    def lines(self, screen, whole=False):
-        from nlsh.plan.commands import commands
+    def question(self) -> str:
+        proposal = summary.proposed(self.plan)
+        if self.plan.undoes:
+            proposal = t("Undo: {plan}", plan=proposal)
+        if size := self._total_size():
+            return t("{plan} ({size})?", plan=proposal, size=size)
+        return t("{plan}?", plan=proposal)
 
-        return [[("  " + c, "")] for c in commands(self.plan)]
+    def _total_size(self) -> str:
+        files = (c.entry.size for c in self.changes if c.entry.type == "file")
+        total = sum(files) + sum(contents.size for contents in self._contents.values())
+        if not total or not self._counts.keys() - {"chmod", "touch", "edit", "rename"}:
+            return ""
+        if all(contents.complete for contents in self._contents.values()):
+            return human_size(total)
+        return t("over {size}", size=human_size(total))
+
+    def warn(self, screen: Screen) -> None:
+        for note in self.plan.notes:
+            screen.say((note, "yellow"))
+        if not self.plan.can_be_undone:
+            screen.say((t("This cannot be undone."), "bold red"))
+
+    def lines(self, screen: Screen, *, whole: bool = False) -> Iterator[Line]:
+        yield from self._commands(screen, whole)
+        if not self.changes:
+            return
+        yield []
+        shown = self.changes if whole else self._sample()
+        rows = [self._row(change) for change in shown]
+        lines = table(rows, None if whole else screen.width, right=[1], optional=[2, 1], indent=2)
+        for change, line in zip(shown, lines, strict=True):
+            yield line
+            yield from self._below(change, screen.size.columns, whole)
+        if unseen := len(self.changes) - len(shown):
+            self.is_summarised = True
+            yield more(unseen)
+        if screen.width and not whole:
+            self.is_summarised |= any(self._was_cut(row, screen.width) for row in rows)
+
+    @staticmethod
+    def _was_cut(row: list[Line], width: int) -> bool:
+        return sum(width_of(text) for cell in (row[0], row[3]) for text, _ in cell) > width - 4
+
+    def _sample(self) -> list[Change]:
+        """The first few of each action, so that a delete never hides behind many moves."""
+        if len(self.changes) <= _ROWS + 1:
+            return self.changes
+        room = dict.fromkeys(self._counts, max(2, _ROWS // len(self._counts)))
+        sample = []
+        for change in self.changes:
+            if room[change.action]:
+                room[change.action] -= 1
+                sample.append(change)
+        return sample
+
+    def _commands(self, screen: Screen, whole: bool) -> Iterator[Line]:
+        lines = commands(self.plan)
+        # A tool's call is shown nowhere else, so it is never cut.
+        first_effect = len(lines) - len(self.plan.effects)
+        steps, effects = lines[:first_effect], lines[first_effect:]
+        shown = steps
+        if not whole:
+            shown = steps if len(steps) <= _COMMANDS + 1 else steps[:_COMMANDS]
+            shown = [
+                _abridged(command, max(2 * screen.size.columns - 30, 100)) for command in shown
+            ]
+            self.is_summarised |= shown != steps
+        for command in shown:
+            yield from ([("  " + part, "bold")] for part in _continued(command, screen.width))
+        if unseen := len(steps) - len(shown):
+            yield more(unseen)
+        yield from ([("  " + line, "bold")] for effect in effects for line in effect.split("\n"))
+
+    def _row(self, change: Change) -> list[Line]:
+        contents = self._contents.get(change.path)
+        name: Line = name_cell(change.entry, self.plan.folder, change.path)
+        outcome = self._outcome(change)
+        if change.action == "rename" and change.target:
+            old = printable(relative(change.path, self.plan.folder))
+            name, new = _differences(old, printable(change.target.rpartition("/")[2]))
+            outcome = [("→ ", "dim"), *new]
+        size = contents.size if contents and contents.complete else None
+        return [name, *detail_cells(change.entry, size), outcome]
+
+    def _outcome(self, change: Change) -> Line:
+        if change.target:
+            folder, _, name = change.target.rpartition("/")
+            place = relative(folder or "/", self.plan.folder).rstrip("/") + "/"
+            if name != change.entry.name:
+                place = relative(change.target, self.plan.folder)
+            arrow = t("copy →") if change.action == "copy" else "→"
+            return [(arrow + " ", "dim"), (printable(place), "blue")]
+        words = {
+            "delete": t("→ trash"),
+            "purge": t("erase for good"),
+            "edit": t("edit"),
+            "touch": t("new time"),
+            "restore": t("← trash"),
+            "rmdir": t("remove"),
+            "link": f"⇢ {change.detail}",
+            "chmod": change.detail,
+        }
+        style = "red" if change.action in _TAKING_AWAY else "yellow"
+        return [(printable(words.get(change.action, t("new"))), style)]
+
+    def _below(self, change: Change, width: int, whole: bool) -> Iterator[Line]:
+        contents = self._contents.get(change.path)
+        if contents and contents.names and change.action in _TAKING_AWAY:
+            count = f"{contents.count:,}" + "+" * (not contents.complete)
+            inside = t("{count} inside: {names}", count=count, names=", ".join(contents.names))
+            inside += ", …" * (contents.count > len(contents.names))
+            line: Line = [("    " + printable(inside), "dim")]
+            yield line if whole else shortened(line, 2 * width)
+        if change.action in ("edit", "create") and change.detail:
+            diff = change.detail.removesuffix("\n").split("\n")
+            diff = diff[2:] if diff[0].startswith("--- ") else diff
+            for text in islice(diff, None if whole else _DIFF_LINES):
+                line = [("    " + text.removesuffix("\r"), _DIFF_STYLES.get(text[:1], ""))]
+                if not whole and len(text) > 3 * width:
+                    self.is_summarised = True
+                    line = shortened(line, 3 * width)
+                yield line
+            if not whole and len(diff) > _DIFF_LINES:
+                self.is_summarised = True
+                yield [("  ", ""), *more(len(diff) - _DIFF_LINES)]
+
+
+def _abridged(command: str, room: int) -> str:
+    """The brackets are a syntax error in a shell, so a paste of this cannot run half a command."""
+    if width_of(command) <= room or len(words := _WORD.findall(command)) < 7:
+        return command if len(command) <= 4 * room else f"{command[:room]} (…)"
+    kept = 2
+    while width_of(" ".join([*words[: kept + 1], words[-1]])) < room - 10:
+        kept += 1
+    gap = f"(…+{len(words) - kept - 1:,})"
+    return " ".join([*words[:kept], gap, words[-1]])
+
+
+def _continued(command: str, width: int | None) -> Iterator[str]:
+    """Break between words, with the backslashes that keep it one command."""
+    if not width or width_of(command) <= width - 2:
+        yield command
+        return
+    line, *words = _WORD.findall(command)
+    for word in words:
+        if width_of(f"  {line} {word} \\") > width:
+            yield f"{line} \\"
+            line = " "
+        line += f" {word}"
+    yield line
+
+
+def _differences(old_path: str, new: str) -> tuple[list[Span], list[Span]]:
+    """Both names, with what goes and what comes marked. Whole words and numbers are compared."""
+    from difflib import SequenceMatcher
+
+    folder, slash, old = old_path.rpartition("/")
+    a, b = (re.findall(r"[a-zA-Z]+|\d+|.", name) for name in (old, new))
+    before: list[Span] = [(folder + slash, "")]
+    after: list[Span] = []
+    for tag, a1, a2, b1, b2 in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
+        before.append(("".join(a[a1:a2]), "" if tag == "equal" else "red underline"))
+        after.append(("".join(b[b1:b2]), "" if tag == "equal" else "bold green underline"))
+    return before, after

@@ -1,12 +1,13 @@
 """Shows how a request ended: results on standard output, and diagnostics on standard error."""
 
 import os
-import sys
 
 from nlsh.errors import NlshError
 from nlsh.messages import t
+from nlsh.plan.paths import printable
 from nlsh.report import Report
-from nlsh.terminal.screen import err, out, safe_text
+from nlsh.terminal.screen import err, out
+from nlsh.tools.base import Answer
 
 INTERRUPTED = 130
 _STYLES = {"failed": "red", "refused": "red", "unclear": "yellow"}
@@ -19,27 +20,35 @@ def show_report(report: Report, *, as_json: bool, print0: bool = False, streamed
         # ASCII escapes keep the line valid for names that are not UTF-8, and safe to display.
         out.write(json.dumps(report.to_json(), default=str) + "\n")
         return
-    if out.is_terminal and (report.answers or report.reply):
-        from nlsh.terminal import answers
-
-        answers.show(report, with_reply=report.reply.strip() != streamed.strip())
-    else:
-        _pipe(report, print0)
+    for answer in report.answers:
+        # Beside a model's reply, other answers were only its reading matter.
+        if not report.reply or answer.style in ("listing", "usage"):
+            _show_answer(answer, report, print0)
+    if report.reply.strip() not in ("", streamed.strip()):
+        _show_reply(report.reply)
     _conclude(report)
 
 
-def _pipe(report: Report, print0: bool) -> None:
-    from nlsh.plan.paths import printable
+def _show_answer(answer: Answer, report: Report, print0: bool) -> None:
+    if out.is_terminal:
+        from nlsh.terminal import answers
 
-    for answer in report.answers:
-        if answer.entries is not None and print0:
-            out.write(os.fsencode("".join(f"{name}\0" for name in report.names(answer))))
-        elif answer.style == "listing":
-            out.write("".join(f"{printable(name)}\n" for name in report.names(answer)))
-        elif answer.text:
-            out.write(safe_text(answer.text.removesuffix("\n") + "\n"))
-    if report.reply:
-        out.write(safe_text(report.reply.removesuffix("\n") + "\n"))
+        answers.show(answer, report)
+    elif print0 and answer.style == "listing":
+        out.write(os.fsencode("".join(f"{name}\0" for name in report.names(answer))))
+    elif answer.style == "listing":
+        out.write("".join(f"{printable(name)}\n" for name in report.names(answer)))
+    else:
+        out.text(answer.text)
+
+
+def _show_reply(reply: str) -> None:
+    if out.can_redraw:
+        from nlsh.terminal.markdown import Reply
+
+        out.console.print(Reply(reply))
+    else:
+        out.text(reply)
 
 
 def _conclude(report: Report) -> None:
@@ -68,7 +77,7 @@ def show_error(
         if with_traceback:
             import traceback
 
-            sys.stderr.write(safe_text("".join(traceback.format_tb(error.__traceback__))))
+            err.text("".join(traceback.format_tb(error.__traceback__)))
         else:
             report.hint = t("(-vv shows where.)")
     show_report(report, as_json=as_json)

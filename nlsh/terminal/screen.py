@@ -121,6 +121,12 @@ class Screen:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())  # for the flush at exit
             raise ClosedPipe from None
 
+    def text(self, text: str) -> None:
+        """Whole lines of anyone's text."""
+        if text:
+            self.write(safe_text(text))
+            self.write("" if text.endswith("\n") else "\n")
+
     def render(self, line: Line, *, colour: bool | None = None) -> str:
         if not (self.has_colour if colour is None else colour):
             return "".join(printable(text, "\t") for text, _ in line)
@@ -137,11 +143,24 @@ class Screen:
         if "\n" not in text and (not self.width or width_of(text) <= self.width):
             self.lines([spans])
         elif not self.is_terminal:
-            self.write(safe_text(text) + "\n")
+            self.text(text)
         else:
             from rich.text import Text
 
             self.console.print(Text.assemble(*((safe_text(text), style) for text, style in spans)))
+
+    def hang(self, label: Span, body: Span) -> None:
+        """Text beside a label, wrapped so that it stays clear of it."""
+        indent, parts = width_of(label[0]), [body[0]]
+        if self.width and indent + width_of(body[0]) > self.width:
+            from rich.text import Text
+
+            wrapped = Text(printable(body[0])).wrap(self.console, max(self.width - indent, 10))
+            parts = [part.plain.rstrip() for part in wrapped]
+        self.lines(
+            [(" " * indent, "") if number else label, (part, body[1])]
+            for number, part in enumerate(parts)
+        )
 
 
 out = Screen("stdout")

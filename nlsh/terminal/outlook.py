@@ -1,0 +1,123 @@
+"""What the line being typed would do, worked out off the typing thread.
+
+It stages calls and never runs them, asks no language model, and reads a bounded part of the disk.
+"""
+
+import os
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+
+from nlsh.errors import NlshError
+from nlsh.messages import t, tn
+from nlsh.plan import summary
+from nlsh.routers import literal
+from nlsh.routers.base import MissingPiece, Request, Unsure
+from nlsh.shell import Shell
+from nlsh.tools.base import Call
+from nlsh.tools.planner import Planner
+
+_PAUSE = 0.08  # for the next key
+_MOST_ENTRIES = 5_000
+_LONGEST_LINE = 500
+_CHEAP_TOOLS = ("list", "move", "copy", "delete", "rename", "mkdir", "link", "chmod", "organize")
+_DEEP_ARGUMENTS = ("recursive", "min_depth", "max_depth", "contains", "flatten")
+
+
+class Outlook:
+    def __init__(self, shell: Shell, on_change: Callable[[], None]) -> None:
+        self._shell, self._on_change = shell, on_change
+        self._line, self._typed = "", threading.Event()
+        self.text = ""
+
+    def start(self) -> None:
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def follow(self, line: str) -> None:
+        self._line = line
+        if not line:
+            self.text = ""
+        self._typed.set()
+
+    def _work(self) -> None:
+        if self._shell.settings.router != "llm":
+            with suppress(Exception):  # the first request will report it
+                self._shell.local_router.warm()
+        while self._typed.wait():
+            self._typed.clear()
+            if self._typed.wait(_PAUSE):
+                continue
+            line, text = self._line, ""
+            with suppress(Exception):  # half a request is often wrong, and Enter will say how
+                text = foresee(self._shell, line)
+            if line == self._line:
+                self.text = text
+                self._on_change()
+
+
+def foresee(shell: Shell, line: str) -> str:
+    if not line.strip() or len(line) > _LONGEST_LINE:
+        return ""
+    talk = shell.conversation
+    planner = Planner(shell.registry, shell.sandbox, talk.folder, talk.previous)
+    try:
+        return _outcome(planner, _route(shell, Request(line, planner.workspace)))
+    except Unsure:
+        return ""
+    except MissingPiece as missing:
+        return f"… {missing.message}"
+    except NlshError as error:
+        return error.message
+
+
+def _route(shell: Shell, request: Request) -> list[Call]:
+    if _is_crowded(request.workspace.folder):
+        return []
+    if "&&" not in request.text and ";" not in request.text:  # those are rehearsed as they parse
+        with suppress(Unsure):
+            return literal.route(request).calls
+    return [] if shell.settings.router == "llm" else shell.local_router.route(request).calls
+
+
+def _is_crowded(folder: str) -> bool:
+    with os.scandir(folder) as entries:
+        return any(islice(entries, _MOST_ENTRIES, None))
+
+
+def _outcome(planner: Planner, calls: list[Call]) -> str:
+    if not all(map(_is_cheap, calls)):
+        return " + ".join(_in_short(call) for call in calls)
+    for call in calls:
+        planner.add(call)
+    plan = planner.plan
+    parts = [
+        t("list {what}", what=summary.count_of(answer.entries))
+        for answer in planner.answers
+        if answer.entries
+    ]
+    if not plan.is_empty:
+        parts.append(summary.proposed(plan))
+    if plan.conflicts:
+        parts.append(tn("{count} name is taken", "{count} names are taken", len(plan.conflicts)))
+    return " · ".join(parts) or (t("Nothing matches.") if calls else "")
+
+
+def _is_cheap(call: Call) -> bool:
+    arguments = call.arguments
+    return (
+        call.tool in _CHEAP_TOOLS
+        and not any(map(arguments.get, _DEEP_ARGUMENTS))
+        and arguments.get("show", "names") in ("names", "count")
+        and arguments.get("by") != "flatten"
+        and not any("*" in os.path.dirname(path) for path in arguments.get("paths", ()))
+    )
+
+
+def _in_short(call: Call) -> str:
+    parts = [call.tool]
+    for name, value in call.arguments.items():
+        shown = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        label = name.replace("_", " ")
+        parts.append(label if value is True else shown if name == "paths" else f"{label}: {shown}")
+    return " · ".join(parts)
