@@ -1,20 +1,22 @@
 """One request, from words to a report. Prints nothing."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from nlsh import limits
 from nlsh.conversation import Conversation
 from nlsh.disk.sandbox import OutsideSandbox, Sandbox
-from nlsh.errors import Cancelled, Failed, NlshError, Refused, Unclear
+from nlsh.dispatch import Dispatcher, NewPlanner
+from nlsh.errors import Cancelled, Failed, NlshError, Refused
 from nlsh.messages import some_of, t
 from nlsh.plan import summary
 from nlsh.plan.paths import relative
 from nlsh.plan.plan import Plan
 from nlsh.report import Report
 from nlsh.routers import literal
-from nlsh.routers.base import MissingPiece, Request, Routing, Unsure
+from nlsh.routers.base import Routing
 from nlsh.settings import Settings
 from nlsh.tools.base import Answer, Call
 from nlsh.tools.planner import Planner
@@ -23,6 +25,8 @@ from nlsh.user import User
 
 if TYPE_CHECKING:
     from nlsh.routers.local.router import LocalRouter
+
+Planning = Callable[[NewPlanner, Report], Planner]
 
 
 @dataclass
@@ -35,14 +39,16 @@ class Shell:
     dry_run: bool = False
 
     @cached_property
+    def _dispatcher(self) -> Dispatcher:
+        return Dispatcher(self.settings, self.user, may_ask=not self.yes)
+
+    @property
     def registry(self) -> Registry:
-        return Registry()
+        return self._dispatcher.registry
 
-    @cached_property
+    @property
     def local_router(self) -> "LocalRouter":
-        from nlsh.routers.local.router import LocalRouter
-
-        return LocalRouter(self.settings.local_model)
+        return self._dispatcher.local_router
 
     def planner(self, sandbox: Sandbox | None = None) -> Planner:
         talk = self.conversation
@@ -54,76 +60,64 @@ class Shell:
         self, text: str, words: list[str] | None = None, calls: list[Call] | None = None
     ) -> Report:
         """Carry out a request. A subcommand passes its own `calls`, and is not routed."""
-        report = Report("done", self.conversation.folder)
+        report, started = Report("done", self.conversation.folder), time.monotonic()
+        planning: Planning = partial(self._dispatcher.plan, text, words)
+        if calls:
+            planning = partial(self._dispatcher.follow, Routing("literal", calls))
         try:
-            try:
-                self._handle(text, words, calls, report, self.sandbox)
-            except OutsideSandbox as error:
-                self._handle(text, words, calls, report, self._allow_once(error, text))
+            self._carry_out(text, self._plan(text, planning, report, self.sandbox), report)
         except NlshError as error:
             report.status, report.message, report.hint = error.status, error.message, error.hint
         except OSError as error:
             report.status = Failed.status
             path = relative(str(error.filename or "."), report.folder)
             report.message = f"{path}: {error.strerror or error}."
+        if report.plan is not None and report.status not in ("done", "planned"):
+            report.reply = ""  # it was written as if the plan would run
+        self._dispatcher.remember(text, report)
+        self.user.trace(f"{report.status} in {time.monotonic() - started:.3f} s")
         return report
 
-    def _allow_once(self, error: OutsideSandbox, text: str) -> Sandbox:
-        typed = literal.mentions_path(text, error.path, self.conversation.folder)
-        question = t(
-            "{message} Allow {folder} this once?", message=error.message, folder=error.folder
-        )
-        if typed and self.user.present and not self.yes and self.user.agree(question):
-            return self.sandbox.widened(error.folder)
-        raise error
+    def _plan(self, text: str, planning: Planning, report: Report, sandbox: Sandbox) -> Planner:
+        """A path outside the sandbox may be allowed for this one plan, if the user typed it."""
+        report.plan, report.reply = None, ""
+        try:
+            return planning(partial(self.planner, sandbox), report)
+        except OutsideSandbox as error:
+            typed = literal.mentions_path(text, error.path, self.conversation.folder)
+            question = t(
+                "{message} Allow {folder} this once?", message=error.message, folder=error.folder
+            )
+            if not (typed and self.user.present and not self.yes and self.user.agree(question)):
+                raise
+            return self._plan(text, planning, report, sandbox.widened(error.folder))
 
-    def _handle(
-        self,
-        text: str,
-        words: list[str] | None,
-        calls: list[Call] | None,
-        report: Report,
-        sandbox: Sandbox,
-    ) -> None:
-        planner = self.planner(sandbox)
-        request = Request(text, planner.workspace, words)
-        routing = Routing("literal", calls) if calls else self._route(request)
-        report.router, report.calls = routing.router, routing.calls
-        for call in routing.calls:
-            planner.add(call)
+    def _carry_out(self, text: str, planner: Planner, report: Report) -> None:
         while True:
-            plan = report.plan = planner.plan
+            plan, view = planner.plan, planner.workspace.view
+            report.plan = plan
             if plan.conflicts:
                 planner = self._settle(planner)
                 continue
-            if plan.is_empty or not self._must_ask(planner, report):
+            if plan.is_empty or not self._must_ask(planner):
                 break
-            decision = self.user.confirm(plan, planner.workspace.view, offer_model=False)
+            offer_model = report.router == "local" and self._dispatcher.can_offer_model
+            decision = self.user.confirm(plan, view, offer_model=offer_model)
             if decision.choice == "yes":
                 break
+            if decision.choice == "select":
+                planner, report.reply = planner.revised(left_out=decision.left_out), ""
+                continue
             if decision.choice == "edit":
-                self._handle(decision.text, None, None, report, sandbox)
-                return
-            if decision.choice != "select":
+                text = decision.text
+                planning = partial(self._dispatcher.plan, text, None)
+            elif decision.choice == "model" and self._dispatcher.model_agreed():
+                text += f"\nCorrection: {decision.text}" if decision.text.strip() else ""
+                planning = partial(self._dispatcher.ask_model, text, None)
+            else:
                 raise Cancelled(t("Nothing was changed."))
-            planner = planner.revised(left_out=decision.left_out)
+            planner = self._plan(text, planning, report, view.sandbox)
         self._finish(text, planner, report)
-
-    def _route(self, request: Request) -> Routing:
-        if not request.text.strip():
-            raise Unclear(t("The request is empty."), hint=t('Try: nlsh "list the pdfs"'))
-        if len(request.text) > limits.REQUEST_CHARACTERS:
-            raise Refused(t("That request is too long."), hint=t("Pass names with --files-from."))
-        try:
-            return literal.route(request)
-        except Unsure:
-            pass
-        try:
-            return self.local_router.route(request)
-        except MissingPiece as missing:
-            if self.user.present and (answer := self.user.ask(missing.message)):
-                return missing.complete(answer)
-            raise
 
     def _settle(self, planner: Planner) -> Planner:
         plan = planner.plan
@@ -137,7 +131,7 @@ class Shell:
             raise Cancelled(t("Nothing was changed."))
         return planner.revised(if_exists=choice)
 
-    def _must_ask(self, planner: Planner, report: Report) -> bool:
+    def _must_ask(self, planner: Planner) -> bool:
         plan = planner.plan
         approved = self.dry_run or (self.yes and plan.can_be_undone)
         if self.user.present and not approved:
@@ -188,4 +182,11 @@ class Shell:
                 redoes=plan.redoes,
                 progress=self.user.progress,
             )
-        report.answers += [Answer(effect.run()) for effect in plan.effects]
+        for number, effect in enumerate(plan.effects):
+            try:
+                report.answers.append(Answer(effect.run()))
+            except NlshError as error:
+                done = replace(plan, effects=plan.effects[:number])
+                if not done.is_empty:
+                    error.hint = t("Before that: {done}.", done=summary.accomplished(done))
+                raise

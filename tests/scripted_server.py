@@ -143,7 +143,9 @@ def delta(finish_reason=None, **fields):
 
 def streamed(*chunks):
     events = [f"data: {json.dumps(chunk)}\n\n".encode() for chunk in chunks]
-    return Response(iter([*events, b"data: [DONE]\n\n"]), 200, {"content-type": "text/event-stream"})
+    return Response(
+        iter([*events, b"data: [DONE]\n\n"]), 200, {"content-type": "text/event-stream"}
+    )
 
 
 def _chunks(choice):

@@ -50,9 +50,9 @@ def parsed(name: str, arguments_type: type, arguments: object) -> Any:
     adapter = _adapter(arguments_type)
     try:
         try:
-            return adapter.validate_python(arguments)
+            return adapter.validate_python(arguments, extra="forbid")
         except ValidationError as error:
-            return adapter.validate_python(_without_nulls(arguments, error))
+            return adapter.validate_python(_without_nulls(arguments, error), extra="forbid")
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
         raise bad_arguments(name, faults) from None
@@ -94,7 +94,7 @@ class _Simplifier:
         result = self._own_keywords(node, above)
         for part in node.get("allOf", ()):
             _merge(result, self.simplify(part, above))
-        options = [self.simplify(part, above) for part in node.get("anyOf", node.get("oneOf", ()))]
+        options = [self.simplify(p, above) for p in node.get("anyOf") or node.get("oneOf") or ()]
         options = [option for option in options if option.get("type") != "null"]
         if len(options) == 1:
             _merge(result, options[0])
@@ -107,7 +107,7 @@ class _Simplifier:
         return result
 
     def _own_keywords(self, node: Schema, above: tuple[int, ...]) -> Schema:
-        result = {key: node[key] for key in ("type", "enum") if key in node}
+        result: Schema = {key: node[key] for key in ("type", "enum") if key in node}
         if "const" in node:
             result["enum"] = [node["const"]]
         if description := _description(node):

@@ -20,6 +20,7 @@ _PAUSES = (0.5, 1.0, 2.0)
 _LONGEST_PAUSE = 20.0
 _CONNECT_SECONDS = 5.0
 _STREAM_OVERHEAD = 32  # each streamed token comes wrapped in a whole JSON object
+_EVENTS = {"content-type": "text/event-stream"}
 _PLAIN_HEADERS = ("host", "accept", "content-", "connection", "user-agent")
 
 
@@ -54,15 +55,12 @@ class Client:
     def _set_credentials(self, request: httpx2.Request) -> None:
         """The SDK adds headers from OPENAI_* variables, which are not for other servers."""
         for name in list(request.headers):
-            if name == "authorization":
-                if request.headers[name] == "Bearer unused":
-                    del request.headers[name]
-            elif not (self._is_openai or name.startswith(_PLAIN_HEADERS)):
+            if name == "authorization" or not (self._is_openai or name.startswith(_PLAIN_HEADERS)):
                 del request.headers[name]
-        if not (self._is_openai or "@" in self.endpoint.base_url):
-            request.headers.pop("authorization", None)
         if self.endpoint.key:
             request.headers["authorization"] = f"Bearer {self.endpoint.key}"
+        elif request.url.userinfo:
+            next(httpx2.BasicAuth(request.url.username, request.url.password).auth_flow(request))
 
     def models(self) -> list[str]:
         with self._explained():
@@ -161,12 +159,12 @@ def _read(response: httpx2.Response, show: Callable[[str], None] | None, deadlin
     pieces = _bounded(response, room, deadline)
     if not streamed:
         return json.loads(b"".join(pieces))
-    events = httpx2.EventSource(httpx2.Response(200, headers=_EVENTS, content=pieces))
-    chunks = (event.json() for event in events if event.data.strip() not in ("", "[DONE]"))
+    bounded = httpx2.Response(200, headers=_EVENTS, content=pieces, request=response.request)
+    events = httpx2.EventSource(bounded)
+    chunks = (
+        json.loads(event.data) for event in events if event.data.strip() not in ("", "[DONE]")
+    )
     return replies.assemble(chunks, show or (lambda _: None))
-
-
-_EVENTS = {"content-type": "text/event-stream"}
 
 
 def _bounded(response: httpx2.Response, room: int, deadline: float) -> Iterator[bytes]:

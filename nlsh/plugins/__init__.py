@@ -1,0 +1,1 @@
+"""Tools that the user adds: Python functions, OpenAPI operations and the bundled extras."""

@@ -1,0 +1,1 @@
+"""Bundled tools, written as any plugin is, and off until named in the `extras` setting."""

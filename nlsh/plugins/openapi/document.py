@@ -1,0 +1,122 @@
+"""Reads an OpenAPI 3.0 or 3.1 document, and picks and names its operations."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
+from typing import Any, NoReturn
+
+import jsonref
+from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.error import YAMLError
+
+from nlsh.errors import Failed
+from nlsh.messages import t
+from nlsh.plugins.functions import described
+from nlsh.plugins.openapi.operation import Operation
+from nlsh.plugins.web import fetch
+from nlsh.settings import Api
+
+_METHODS = ("get", "put", "post", "delete", "options", "head", "patch")
+_NAME_LENGTH = 64
+_MALFORMED = (jsonref.JsonRefError, AttributeError, LookupError, TypeError, ValueError)
+
+
+class _DatesAsText(SafeConstructor):
+    pass
+
+
+_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+
+
+def operations(api: Api, taken: set[str], notify: Callable[[str], None]) -> list[Operation]:
+    """Adds the names that it gives out to `taken`."""
+    document, found = _read(api.document), []
+    for path, method in _routes(document):
+        try:
+            operation = Operation(api, document, path, method)
+        except _MALFORMED as error:
+            route = f"{method.upper()} {path}"
+            notify(t("Skipped the operation {route}: {error}", route=route, error=described(error)))
+            continue
+        name = _plain_name(operation.id) or _plain_name(f"{method} {path}")
+        if _is_wanted(api, name, operation.id, f"{method} {path}", *operation.tags):
+            operation.name = _unique(name, taken)
+            found.append(operation)
+    if not found:
+        raise Failed(
+            t("No operation in {document} can be used.", document=_shown(api.document)),
+            hint=t("Check the document, and the `operations` filter if there is one."),
+        )
+    return found
+
+
+def _read(source: str) -> Any:
+    try:
+        text = _text(source).removeprefix("\ufeff")
+        parser = YAML(typ="safe", pure=True)  # YAML 1.2, where NO and on are words
+        parser.Constructor = _DatesAsText
+        document = json.loads(text) if re.match(r'\s*\{\s*"', text) else parser.load(text)
+        if not (isinstance(document, dict) and str(document.get("openapi")).startswith("3.")):
+            raise ValueError(t("it is not OpenAPI 3.0 or 3.1"))
+        return jsonref.replace_refs(document, loader=_refuse, merge_props=True)
+    except (OSError, ValueError, YAMLError, RecursionError) as error:
+        reason = " ".join(str(getattr(error, "strerror", None) or error).split())[:200]
+        raise Failed(
+            t("Cannot load {document}: {reason}.", document=_shown(source), reason=reason),
+            hint=t("Check --openapi, or `openapi` in the config."),
+        ) from None
+
+
+def _text(source: str) -> str:
+    if source.startswith(("http://", "https://")):
+        page = fetch(source)
+        if page.status != 200:
+            raise page.failure()
+        return page.text
+    with open(os.path.expanduser(source), encoding="utf-8") as file:
+        return file.read()
+
+
+def _shown(source: str) -> str:
+    """Without a URL's password or query."""
+    return re.sub(r"(?<=://)[^/]*@|\?.*", "", source)
+
+
+def _refuse(uri: str) -> NoReturn:
+    """A document must not be able to make nlsh read a file or call a server."""
+    raise ValueError(t("references to other documents are not followed"))
+
+
+def _routes(document: Any) -> Iterator[tuple[str, str]]:
+    paths = document.get("paths")
+    for path in paths if isinstance(paths, dict) else ():
+        try:
+            methods = [method for method in paths[path] if method in _METHODS]
+        except _MALFORMED:
+            methods = ["get"]  # so that it is reported like any other fault
+        if str(path).startswith("/"):
+            yield from ((path, method) for method in methods)
+
+
+def _is_wanted(api: Api, *labels: str) -> bool:
+    return not api.operations or any(
+        fnmatchcase(label.lower(), pattern.lower())
+        for label in labels
+        for pattern in api.operations
+    )
+
+
+def _plain_name(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_")[:_NAME_LENGTH]
+
+
+def _unique(name: str, taken: set[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        ending = f"_{(number := number + 1)}"
+        candidate = name[: _NAME_LENGTH - len(ending)] + ending
+    taken.add(candidate)
+    return candidate
