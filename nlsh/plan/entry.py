@@ -7,6 +7,7 @@ from typing import Literal
 
 from nlsh.disk.steps import Stamp
 
+NAME_BYTES = 255
 EntryType = Literal["file", "folder", "link", "special"]
 _TYPES: dict[int, EntryType] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 
@@ -28,6 +29,10 @@ class Entry:
             status = os.lstat(origin)
         except (FileNotFoundError, NotADirectoryError):
             return None
+        except OSError:
+            if len(os.fsencode(os.path.basename(origin))) > NAME_BYTES:
+                return None
+            raise
         entry = cls(path, _TYPES.get(stat.S_IFMT(status.st_mode), "special"), origin)
         entry._remember(status)
         return entry

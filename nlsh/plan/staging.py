@@ -11,12 +11,10 @@ from nlsh.disk.sandbox import is_within
 from nlsh.disk.steps import IfExists, Step
 from nlsh.errors import Refused, Unclear
 from nlsh.messages import t, tn
-from nlsh.plan.entry import Entry
+from nlsh.plan.entry import NAME_BYTES, Entry
 from nlsh.plan.paths import operand, relative, split_extension
 from nlsh.plan.plan import Change, Conflict, Plan
 from nlsh.plan.view import View, join
-
-_NAME_BYTES = 255
 
 
 class Stage:
@@ -228,7 +226,7 @@ class Stage:
         for number in count(self._next_number.get(path, 2)):
             self._next_number[path] = number + 1
             ending = f" ({number}){extension}"
-            while stem and len(os.fsencode(stem + ending)) > _NAME_BYTES:
+            while stem and len(os.fsencode(stem + ending)) > NAME_BYTES:
                 stem = stem[:-1]
             yield join(folder, stem + ending)
 
@@ -246,7 +244,7 @@ class Stage:
 
     def _check_length(self, path: str) -> None:
         name = path.rpartition("/")[2]
-        if len(name) > _NAME_BYTES // 4 and len(os.fsencode(name)) > _NAME_BYTES:
+        if len(name) > NAME_BYTES // 4 and len(os.fsencode(name)) > NAME_BYTES:
             raise Refused(
                 t("A name can be at most 255 bytes long: {name}…", name=name[:40]),
                 hint=t("Choose a shorter name."),

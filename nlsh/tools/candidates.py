@@ -40,7 +40,7 @@ class Candidates:
         self.deep = deep or selection.recursive or levels > 1
         # In a shell, -r enters the folders named. It does not look for the names elsewhere.
         self.search_names = search_names and self.deep and not workspace.exact
-        self.exclusions = Exclusions(selection.exclude, self.base, workspace)
+        self.exclusions = Exclusions(selection.exclude, self.base, workspace, deep=self.deep)
         self.conditions = name_conditions(selection, exact=workspace.exact)
         self.named: set[str] = set()
         self.tops = {self.base}

@@ -15,15 +15,15 @@ from nlsh.tools.patterns import any_glob, escape_glob, is_glob, with_any_separat
 
 
 class Exclusions:
-    def __init__(self, excluded: list[str], base: str, workspace: Workspace) -> None:
-        self.workspace, self.base = workspace, base
+    def __init__(self, excluded: list[str], base: str, workspace: Workspace, *, deep: bool) -> None:
+        self.workspace, self.base, self.deep = workspace, base, deep
         # "**/build/*" and "build/" both mean build.
         self.texts = [re.sub(r"^(\*+/)+|(/\*+)+$|(?<=.)/+$", "", typed) for typed in excluded]
         self.spared: set[str] = set()  # each with all that is in it
         name_globs, path_globs = [], []
         for text in self.texts:
             forms = [text, escape_glob(text), with_any_separator(text)]
-            if "/" in text or text in (".", "..", "~"):
+            if _is_path(text):
                 self.spared.update(self._places(text))
                 path_globs += [glob for form in forms for glob in self._path_globs(form)]
             else:
@@ -43,7 +43,7 @@ class Exclusions:
     def _path_globs(self, glob: str) -> list[str]:
         glob = os.path.expanduser(glob)
         starts = [escape_glob(self.base), escape_glob(self.workspace.folder)]
-        starts += [] if glob.startswith(".") and glob.split("/")[0] in (".", "..") else ["*"]
+        starts += [] if glob.split("/")[0] in (".", "..") else ["*"]
         forms = (glob, glob.replace("/**/", "/"))
         return [os.path.normpath(os.path.join(start, form)) for start in starts for form in forms]
 
@@ -62,13 +62,17 @@ class Exclusions:
         """Drop what is spared. With `whole`, also find what is spared inside selected folders."""
         if not self.texts:
             return entries
-        reach = entries + _folders_above(entries, tops)
-        if whole:
-            reach += self._inside(entries)
-        self.spared.update(entry.path for entry in reach if self._matches(entry.path, entry.name))
+        taken = entries + self._inside(entries) if whole else entries
+        passed = self._barred + _folders_above(entries, tops)
+        self.spared.update(e.path for e in (*taken, *passed) if self._matches(e.path, e.name))
         for text in self.texts:
-            if not (is_glob(text) or self.workspace.exact or self._spare_loosely(text, reach)):
-                self._check_exists(text, tops, changing=changing)
+            if is_glob(text) or self.workspace.exact or self._spare_loosely(text, taken, passed):
+                continue
+            # It names nothing selected. Unless it names something else, it may be misspelt.
+            elsewhere = self._elsewhere(text, tops)
+            self.spared.update(elsewhere)
+            if not elsewhere:
+                self._report_missing(text, changing=changing)
         lost = {
             folder
             for folder in {entry.parent for entry in entries}
@@ -90,44 +94,47 @@ class Exclusions:
             )
         ]
 
-    def _spare_loosely(self, text: str, reach: list[Entry]) -> bool:
-        """Spare the best match in each folder, or failing any, every name that holds the text."""
+    def _spare_loosely(self, text: str, *kinds: list[Entry]) -> bool:
+        """Spare each folder's best match of each kind, or else every name that holds the text."""
         parent, name = os.path.split(text)
         could_match = re.compile(names.rough_regex(name)).match
-        ending = names.loose("/" + parent.removeprefix("./")) if parent else ""
-        folders = defaultdict(list)
-        for entry in (*reach, *self._barred):
-            if could_match(entry.name) and names.loose(entry.parent).endswith(ending):
-                folders[entry.parent].append(entry)
+        ending = names.loose("/" + parent) if parent else ""
+        groups = defaultdict(list)
+        for kind, entries in enumerate(kinds):
+            for entry in entries:
+                if could_match(entry.name) and names.loose(entry.parent).endswith(ending):
+                    groups[kind, entry.parent].append(entry)
         for partial in (False, True):
-            found = [
+            if found := [
                 match.path
-                for entries in folders.values()
+                for entries in groups.values()
                 for match in names.best_matches(name, entries, partial=partial)
-            ]
-            if found:
+            ]:
                 self.spared.update(found)
                 return True
         return False
 
-    def _check_exists(self, text: str, tops: Set[str], *, changing: bool) -> None:
-        """An exception that names nothing may be a misspelling of something selected."""
-        view = self.workspace.view
-        if "/" in text or text in (".", "..", "~"):
-            exists = bool(self._places(text))
-        else:
-            nearby = [
-                entry for top in {*tops, self.workspace.folder} for entry in view.children(top)
-            ]
-            exists = bool(names.best_matches(text, nearby, partial=False))
-        if exists:
-            return
+    def _elsewhere(self, text: str, tops: Set[str]) -> list[str]:
+        if _is_path(text):
+            return self._places(text)
+        view, wanted = self.workspace.view, re.compile(names.rough_regex(text)).match
+        depths = (1, None if self.deep else 1)
+        nearby = view.children(self.workspace.folder)
+        for top in tops:
+            nearby += view.walk(top, wanted=wanted, depths=depths, unreadable=lambda path: None)
+        return [entry.path for entry in names.best_matches(text, nearby, partial=False)]
+
+    def _report_missing(self, text: str, *, changing: bool) -> None:
         if changing:
             raise names.NotFound(
                 t("Nothing here is called “{name}”, so I cannot tell what to keep.", name=text),
                 hint=t("Check the spelling."),
             )
         self.workspace.notes.append(t("There is no “{name}” to leave out.", name=text))
+
+
+def _is_path(text: str) -> bool:
+    return "/" in text or text in (".", "..", "~")
 
 
 def _matcher(globs: list[str], workspace: Workspace) -> NameTest:
