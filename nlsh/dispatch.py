@@ -11,8 +11,8 @@ from nlsh.report import Report
 from nlsh.routers import literal
 from nlsh.routers.base import MissingPiece, Request, Routing, Unsure
 from nlsh.settings import Settings
-from nlsh.tools import names
 from nlsh.tools.base import Tool
+from nlsh.tools.names import Ambiguous, NotFound
 from nlsh.tools.planner import Planner
 from nlsh.tools.registry import Registry
 from nlsh.tracing import trace_call, trace_result
@@ -127,8 +127,8 @@ class Dispatcher:
     def _is_ungrounded(self, outcome: Planner | Unclear) -> bool:
         """Requests for added tools, such as "delete pet 42", can read like ones about files."""
         if isinstance(outcome, Unclear):
-            return isinstance(outcome, names.NotFound) or (
-                not isinstance(outcome, names.Ambiguous) and self._has_added_tools
+            return isinstance(outcome, NotFound) or (
+                not isinstance(outcome, Ambiguous) and self._has_added_tools
             )
         plan = outcome.plan
         found = any(answer.entries != [] for answer in outcome.answers)
