@@ -1,6 +1,7 @@
 """Invents the names that a request mentions, and the folder it is typed in."""
 
 import random
+from collections.abc import Sequence
 
 from training.grammar import Draft, Grammar, Reference
 
@@ -8,8 +9,10 @@ from training.grammar import Draft, Grammar, Reference
 class Scene:
     """Supplies the built-in rules, remembering which names exist."""
 
-    def __init__(self, grammar: Grammar, english: Grammar, rng: random.Random) -> None:
-        self.grammar, self.english, self.rng = grammar, english, rng
+    def __init__(
+        self, grammar: Grammar, english: Grammar, rng: random.Random, words: Sequence[str] = ()
+    ) -> None:
+        self.grammar, self.english, self.rng, self.words = grammar, english, rng, words
         self.entries: dict[str, bool] = {}  # name: is it a folder?
 
     def supply(self, rule: str) -> str | None:
@@ -44,17 +47,22 @@ class Scene:
                 return f"{rng.randint(1, 12):02}"
             case "dd":
                 return f"{rng.randint(1, 28):02}"
+            case "word" if self.words and rng.random() < 0.25:
+                return rng.choice(self.words)
             case "junk":
                 return "".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=rng.randint(2, 7)))
         return None
 
     def add_bystanders(self) -> None:
         """Names that are in the folder but not meant, such as a folder called "pictures"."""
-        for _ in range(self.rng.randint(0, 12)):
+        for _ in range(self.rng.randint(0, 8)):
             self.entries.setdefault(self._say("foldername"), True)
-            self.entries.setdefault(f"{self._say('stem')}.{self._say('ext')}", False)
+            self.entries.setdefault(f"{self._say('stem')}.txt", False)
 
     def _say(self, rule: str) -> str:
+        if rule in ("stem", "foldername") and self.words and self.rng.random() < 0.2:
+            words = self.rng.choices(self.words, k=self.rng.choice((1, 1, 2)))
+            return (" " if words[0].isascii() else "").join(words)
         # People of every language have English file names.
         grammar = self.english if self.rng.random() < 0.3 else self.grammar
         draft = Draft()

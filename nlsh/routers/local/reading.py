@@ -1,0 +1,54 @@
+"""A request as the tagger read it: clauses, each with an action and labelled spans."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nlsh.messages import t
+from nlsh.routers.base import Unsure
+
+
+class Span(NamedTuple):
+    role: str
+    negated: bool
+    start: int
+    end: int
+    text: str  # as typed
+    folded: str  # lower case, half width, Simplified
+    quoted: bool = False
+
+    @property
+    def family(self) -> str:
+        return self.role.partition(":")[0]
+
+    @property
+    def variety(self) -> str:
+        return self.role.partition(":")[2]
+
+
+@dataclass
+class Clause:
+    action: str
+    spans: list[Span]
+    request: str  # the whole request, folded; spans index into it
+    start: int = 0
+    end: int = 0
+
+    def all(self, *families: str, negated: bool = False) -> list[Span]:
+        return [s for s in self.spans if s.family in families and s.negated == negated]
+
+    def one(self, *families: str) -> Span | None:
+        """The span of a role that cannot be given twice with different values."""
+        found = self.all(*families)
+        if len({(span.role, span.folded if not span.variety else "") for span in found}) > 1:
+            raise not_understood(found[-1])
+        return found[0] if found else None
+
+    def between(self, first: Span, second: Span) -> str:
+        return self.request[first.end : second.start]
+
+
+def not_understood(span: Span) -> Unsure:
+    return Unsure(
+        t("I don't understand “{words}” here.", words=span.text),
+        hint=t("I can pick files by name, kind, size, date, or the text in them."),
+    )

@@ -1,0 +1,150 @@
+"""Routes a sentence with the embedded model, when it is sure enough."""
+
+import threading
+import unicodedata
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from nlsh.errors import Failed, NlshError, Unclear
+from nlsh.messages import t
+from nlsh.routers.base import MissingPiece, Request, Routing, Unsure
+from nlsh.routers.local import expansions
+from nlsh.routers.local.calls import Incomplete, build_calls
+from nlsh.routers.local.folder import marked_words
+from nlsh.routers.local.interpretation import Interpretation, interpret
+from nlsh.routers.local.reading import Clause, Span
+from nlsh.tools.base import Workspace
+
+if TYPE_CHECKING:
+    from nlsh.routers.local.model import Model
+
+
+class LocalRouter:
+    def __init__(self, folder: str | None = None) -> None:
+        self._folder = folder
+        self._model: Model | None = None
+        self._loading = threading.Lock()
+
+    def warm(self) -> "Model":
+        from nlsh.routers.local.model import SHIPPED, Model
+
+        with self._loading:
+            if self._model is None:
+                folder = self._folder or SHIPPED
+                try:
+                    self._model = Model(folder)
+                except Exception as error:  # onnxruntime's and tokenizers' errors share no base
+                    raise Failed(
+                        t(
+                            "Cannot load the model in {folder}: {reason}",
+                            folder=folder,
+                            reason=error,
+                        ),
+                        hint=t("Check the local_model setting, or reinstall nlsh."),
+                    ) from None
+            return self._model
+
+    def route(self, request: Request) -> Routing:
+        model, workspace = self.warm(), request.workspace
+        text, runs = expansions.collapse(request)
+        text = unicodedata.normalize("NFC", text)
+        words = marked_words(model.cutter, text, workspace) if len(text) < 2_000 else None
+        reading = interpret(model, text, words, workspace)
+        if reading.confidence < model.thresholds[reading.risk]:
+            raise _doubt(reading)
+        if isinstance(reading.outcome, NlshError):
+            raise reading.outcome
+        return self._finish(reading.clauses, runs, workspace, reading.confidence)
+
+    def _finish(
+        self,
+        clauses: list[Clause],
+        runs: dict[str, list[str]],
+        workspace: Workspace,
+        confidence: float,
+    ) -> Routing:
+        try:
+            calls = build_calls(clauses, workspace)
+        except Incomplete as gap:
+            index, role = gap.index, gap.role
+
+            def complete(answer: str) -> Routing:
+                filled = list(clauses)
+                filled[index] = self._with_answer(clauses[index], role, answer, workspace)
+                return self._finish(filled, runs, workspace, confidence)
+
+            raise MissingPiece(gap.question, t("Say so in the request."), complete) from None
+        if not expansions.expand(calls, runs):
+            raise Unsure(
+                t("I can't tell what to do with that list of files."),
+                hint=t("Put the request in quotes."),
+            )
+        return Routing("local", calls, confidence=confidence)
+
+    def _with_answer(self, clause: Clause, role: str, answer: str, workspace: Workspace) -> Clause:
+        """A bare value is taken as it is; more than that is read by the model, in a frame."""
+        model, text = self.warm(), answer.strip()
+        spans = [_bare(role, text, model)]
+        is_there = workspace.view.entry(workspace.view.resolve(workspace.folder, spans[0].text))
+        if (
+            role in _FRAMES
+            and not is_there
+            and not spans[0].quoted
+            and clause.action not in ("mkdir", "create")
+        ):
+            framed = _FRAMES[role].format(text)
+            reading = interpret(
+                model, framed, marked_words(model.cutter, framed, workspace), workspace
+            )
+            start = _FRAMES[role].index("{")
+            spans = [
+                s for c in reading.clauses for s in c.spans if start <= s.start < start + len(text)
+            ]
+            if (
+                not spans
+                or len(reading.clauses) > 1
+                or reading.confidence < model.thresholds["change"]
+            ):
+                raise Unclear(t("I don't understand “{words}” here.", words=text))
+            shift = len(clause.request) + 1
+            spans = [s._replace(start=s.start + shift, end=s.end + shift) for s in spans]
+            clause = replace(clause, request=f"{clause.request} {reading.clauses[0].request}")
+        kept = [span for span in clause.spans if span.role != f"{role}:it"]
+        return replace(clause, spans=kept + spans)
+
+
+_FRAMES = {"name": "move {} to docs", "to": "move a.txt to {}", "by": "organize files by {}"}
+
+
+def _bare(role: str, answer: str, model: "Model") -> Span:
+    quoted = len(answer) > 2 and answer[0] in "\"'“「" and answer[-1] in "\"'”」"
+    text = answer[1:-1] if quoted else answer
+    return Span(role, False, 0, 0, text, model.cutter.fold(text), quoted)
+
+
+def _doubt(reading: Interpretation) -> Unsure:
+    hint = t("Try plainer words, with names in quotes.")
+    if isinstance(reading.outcome, list):
+        understood = "; ".join(
+            " ".join(
+                [call.tool, *(f"{name}={_shown(value)}" for name, value in call.arguments.items())]
+            )
+            for call in reading.outcome
+        )
+        return Unsure(
+            t(
+                "I read that as “{calls}”, but I'm not sure about “{words}”.",
+                calls=understood,
+                words=reading.doubtful,
+            ),
+            hint,
+        )
+    return Unsure(t("I'm not sure what “{words}” means here.", words=reading.doubtful), hint)
+
+
+def _shown(value: object) -> str:
+    return (
+        ",".join(map(str, value[:4])) + "…" * (len(value) > 4)
+        if isinstance(value, list)
+        else str(value)
+    )

@@ -1,0 +1,106 @@
+"""Generates requests and turns their labels into the model's targets."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from nlsh.routers.local.labels import ACTIONS, NON_ACTIONS, ROLES
+from nlsh.routers.local.pieces import MOST_PIECES, Cutter, Word, index_names
+from training.grammar import Draft, Grammar, read_lines
+from training.noise import roughen
+from training.sample import load
+from training.scene import Scene
+
+SHARES = {"en": 54, "zh": 25, "es": 3.5, "fr": 3.5, "de": 3.5, "pt": 3.5, "ja": 3.5, "ko": 3.5}
+IGNORED = -100
+VALIDATION = Path(__file__).parent / "validation"
+_JOINERS = {"and", "then", "also", "but", "y", "et", "puis", "und", "e", "然后", "再", "并", "顺便"}
+
+Entries = dict[str, bool]
+
+
+def generate(count: int, seed: int, words: Sequence[str] = ()) -> Iterator[tuple[Draft, Entries]]:
+    """Requests, each with the names in its folder. `words` widen the choice of names."""
+    rng = random.Random(seed)
+    grammars = {language: load(language) for language in SHARES}
+    pools = [[word for word in words if word.isascii() != han] for han in (False, True)]
+    for language in rng.choices(list(SHARES), list(SHARES.values()), k=count):
+        grammar, draft = grammars[language], Draft()
+        scene = Scene(grammar, grammars["en"], rng, pools[language in ("zh", "ja")])
+        grammar.expand(grammar.pick("request", rng), draft, rng, scene.supply)
+        roughen(draft, language, rng)
+        scene.add_bystanders()
+        yield draft, scene.entries
+
+
+def validation() -> Iterator[tuple[str, Draft, Entries]]:
+    """The requests written apart from the phrasings, by file, in folders holding what they name."""
+    for path in sorted(VALIDATION.glob("*.txt")):
+        for _, _, phrase in read_lines(path):
+            draft = Draft()
+            Grammar([]).expand(phrase, draft, random.Random(0), lambda _: None)
+            yield path.stem, draft, _named_entries(draft)
+
+
+def _named_entries(draft: Draft) -> Entries:
+    entries = dict.fromkeys(("docs", "pictures", "backup", "old"), True)
+    for start, end, role, _ in draft.spans:
+        action = next((a for at, a in reversed(draft.clauses) if at <= start), "")
+        name = draft.text[start:end].rstrip("/")
+        if role in ("name", "in", "to") and "*" not in name:
+            is_new = action in ("mkdir", "create") and role == "name"
+            entries.setdefault(name, None if is_new else role != "name" or "." not in name)
+    return {name: is_folder for name, is_folder in entries.items() if is_folder is not None}
+
+
+def cut(cutter: Cutter, draft: Draft, entries: Entries) -> list[Word]:
+    index = index_names(cutter, entries)
+    return cutter.words(draft.text, lambda key, _: index.get(key, 0))
+
+
+def word_labels(draft: Draft, words: list[Word]) -> list[tuple[int, ...]]:
+    """(role, negated, opens a span, action, opens a clause) for each word."""
+    spans = [
+        next(
+            (
+                s
+                for s in draft.spans
+                if 2 * (min(s[1], w.end) - max(s[0], w.start)) >= min(w.end - w.start, s[1] - s[0])
+            ),
+            None,
+        )
+        for w in words
+    ]
+    labels = []
+    clause, pending = 0, False
+    for position, (word, span) in enumerate(zip(words, spans, strict=True)):
+        reached = sum(start < word.end for start, _ in draft.clauses[1:])
+        text = draft.text[word.start : word.end].lower()
+        # Writers differ on which clause gets the "and"; here it always ends the earlier one.
+        pending = reached > clause and (bool(span) or not (text in _JOINERS or text in ",;.，；。"))
+        clause = reached if pending else clause
+        action = draft.clauses[clause][1]
+        opens = position == 0 or spans[position - 1] is not span
+        if action in NON_ACTIONS:
+            role = (IGNORED, IGNORED, IGNORED)
+        elif span:
+            role = (ROLES.index(span[2]), span[3], opens)
+        else:
+            role = (0, IGNORED, IGNORED)
+        labels.append((*role, ACTIONS.index(action), pending))
+    return labels
+
+
+def encode(cutter: Cutter, draft: Draft, entries: Entries) -> np.ndarray | None:
+    """One row for each piece: id, mark, then the five labels. None if it cannot be used."""
+    words = cut(cutter, draft, entries)
+    ids, marks = cutter.inputs(words)
+    if len(ids) > MOST_PIECES or not draft.clauses or not words:
+        return None
+    blank = (IGNORED,) * 5
+    rows = [blank]
+    for word, label in zip(words, word_labels(draft, words), strict=True):
+        rows += [label] * len(word.pieces)
+    return np.column_stack((ids, marks, np.array([*rows, blank]))).astype(np.int32)

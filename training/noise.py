@@ -1,0 +1,90 @@
+"""Roughens generated requests the way that people's typing does."""
+
+import random
+import re
+
+from nlsh.routers.local.pieces import UNSPACED
+from training.grammar import Draft
+
+_NAMES = ("name", "in", "to", "as")
+_TEXTS = ("text", "contains", "starts", "ends", "old", "new", "drop", "prefix", "suffix", "regex")
+_LATIN_QUOTES = ('""', '""', '""', "''", "''", "“”", "``", "`'", "‘’")
+_QUOTES = {
+    "zh": ("“”", "“”", "「」", "「」", '""', "『』", "《》", "''", "‘’", "【】"),
+    "ja": ("「」", "「」", '""', "『』"),
+    "fr": ("«»", '""', "''"),
+    "de": ("„“", '""', "''"),
+}
+_ANY_QUOTE = set("\"'`“”‘’「」『』《》«»„【】")
+_SCRIPT_CHANGE = re.compile(
+    f"(?<=[{UNSPACED}])(?=[\\w*.])(?![{UNSPACED}])|(?<=[a-zA-Z])(?=[{UNSPACED}])"
+)
+_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
+
+
+def roughen(draft: Draft, language: str, rng: random.Random) -> None:
+    if rng.random() < 0.3:
+        _quote(draft, language, rng)
+    if language == "zh" and rng.random() < 0.25:
+        for match in reversed(list(_SCRIPT_CHANGE.finditer(draft.text))):
+            if not any(start < match.start() < end for start, end, *_ in draft.spans):
+                _edit(draft, match.start(), 0, " ")
+    if rng.random() < 0.14:
+        _misspell(draft, rng)
+    if rng.random() < 0.08:
+        _drop(draft, r"\b(?:the|a|of|that|are|is) ", rng)
+    if rng.random() < 0.06:
+        _drop(draft, r"[,'](?=[ a-z])|，", rng)
+    draft.text = draft.text.rstrip()
+    if draft.text[-1:].isalnum() or draft.text[-1:] in _ANY_QUOTE:
+        unspaced = language in ("zh", "ja")
+        marks = ("。", "。", "！", "~") if unspaced else (".", ".", ".", "!", " .", "...", "!!")
+        draft.text += rng.choice(marks) if rng.random() < 0.2 else ""
+    elif rng.random() < 0.3 and not any(end == len(draft.text) for _, end, *_ in draft.spans):
+        draft.text = draft.text.rstrip(".?。？") or draft.text
+
+
+def _edit(draft: Draft, at: int, length: int, text: str) -> None:
+    """Replace `length` characters. Text put at the edge of a span stays outside it."""
+    shift = len(text) - length
+    draft.text = draft.text[:at] + text + draft.text[at + length :]
+    draft.spans = [
+        (start + shift * (start >= at + length), end + shift * (end > at), role, negated)
+        for start, end, role, negated in draft.spans
+    ]
+    draft.clauses = [(start + shift * (start > at), action) for start, action in draft.clauses]
+
+
+def _quote(draft: Draft, language: str, rng: random.Random) -> None:
+    opener, closer = rng.choice(_QUOTES.get(language, _LATIN_QUOTES))
+    for index in range(len(draft.spans)):
+        start, end, role, _ = draft.spans[index]
+        chance = 0.9 if role in _TEXTS else 0.7 if role in _NAMES else 0.2 * (role == "ext")
+        beside = {draft.text[start - 1 : start], draft.text[end : end + 1]}
+        if rng.random() < chance and not beside & (_ANY_QUOTE | {"/", "."}):
+            _edit(draft, end, 0, closer)
+            _edit(draft, start, 0, opener)
+
+
+def _misspell(draft: Draft, rng: random.Random) -> None:
+    exact = [(s, e) for s, e, role, _ in draft.spans if role in _NAMES + _TEXTS]
+    words = [
+        match
+        for match in re.finditer(r"[a-zA-Z]{4,}", draft.text)
+        if not any(start < match.end() and match.start() < end for start, end in exact)
+    ]
+    if not words:
+        return
+    word = words[0] if rng.random() < 0.35 else rng.choice(words)
+    at = rng.randrange(word.start() + 1, word.end() - 1)
+    letter, following = draft.text[at], draft.text[at + 1]
+    neighbour = _KEYBOARD[(_KEYBOARD.find(letter) + rng.choice((-1, 1))) % len(_KEYBOARD)].strip()
+    length, text = rng.choice(((2, following + letter), (1, ""), (1, letter * 2), (1, neighbour)))
+    _edit(draft, at, length, text)
+
+
+def _drop(draft: Draft, pattern: str, rng: random.Random) -> None:
+    for match in reversed(list(re.finditer(pattern, draft.text))):
+        free = not any(s < match.end() and match.start() < e for s, e, *_ in draft.spans)
+        if free and rng.random() < 0.7:
+            _edit(draft, match.start(), len(match[0]), " " * (match[0] == "，"))
