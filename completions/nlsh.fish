@@ -12,7 +12,8 @@ function __nlsh_names
     set -q found[2]; and printf '%s\n' $found[1]$found[2..]
 end
 
-complete -c nlsh -f -a '(__nlsh_names)'
+complete -c nlsh -f
+complete -c nlsh -n 'test (commandline -opc)[-1] != init' -a '(__nlsh_names)'
 complete -c nlsh -s y -l yes -d 'Go ahead without asking, if it can be undone.'
 complete -c nlsh -s n -l dry-run -d 'Show the plan and change nothing.'
 complete -c nlsh -l json -d 'Print one JSON object for each request.'

@@ -19,7 +19,7 @@ def main() -> NoReturn:
     atexit.register(_skip_teardown, finished)
     code = _run()
     # A user's own tool may hold unflushed files, which only a full teardown writes.
-    if not any(name.startswith("nlsh_tool") for name in sys.modules):
+    if "nlsh.plugins.functions" not in sys.modules:
         finished.append(code)
     sys.exit(code)
 

@@ -175,8 +175,8 @@ def _unknown(name: str, known: list[str], source: str) -> Failed:
     from difflib import get_close_matches
 
     hint = t("The settings are: {names}.", names=", ".join(known))
-    if close := get_close_matches(name.lower(), known, n=1):
-        hint = t("Did you mean {name}?", name=close[0])
+    if close := get_close_matches(name.lower(), known, n=2, cutoff=0.7):
+        hint = t("Did you mean {name}?", name=t(" or ").join(close))
     return Failed(t("{source} has an unknown setting: {name}.", source=source, name=name), hint)
 
 

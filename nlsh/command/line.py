@@ -32,8 +32,8 @@ class Line:
 
     def _take(self, token: str) -> None:
         if token == "--":
-            if self._after_literal_verb():
-                self.words.append(token)
+            if self._has_literal_verb() and self.words[1:2] != ["restore"]:
+                self.words.append(token)  # it is the verb's too: `trash -- empty` names a file
             self.words += self._pending
             self._pending.clear()
         elif not self._is_ours(token):
@@ -55,15 +55,15 @@ class Line:
             return False
         if not self.words:
             return True
-        if self._after_literal_verb():
+        if self._has_literal_verb() and not as_subcommand(self.words):
             # No literal command has a -y, so that one is taken too.
             return token == "-y" or (token[1] == "-" and token.partition("=")[0] in self._flags)
         if token.startswith("--"):  # a mistyped --dry-run must not pass as a word
             return token[2:3].isalpha() and (token in self._flags or not os.path.lexists(token))
-        return token.startswith("-C") or all(f"-{letter}" in self._flags for letter in token[1:])
+        return all(f"-{letter}" in self._flags for letter in token[1:])
 
-    def _after_literal_verb(self) -> bool:
-        if not self.words or as_subcommand(self.words):
+    def _has_literal_verb(self) -> bool:
+        if not self.words:
             return False
         from nlsh.routers.literal import VERBS
 

@@ -45,7 +45,7 @@ def _usage(answer: Answer, folder: str) -> Iterator[Line]:
         [[(human_size(size), "green")], bar(size / largest, cells), name_cell(entry, folder)]
         for entry, size in zip(answer.entries or (), sizes, strict=True)
     ]
-    return table(rows, out.width, right=[0], overflow=True)
+    return table(rows, out.width, right=[0])
 
 
 def _matches(answer: Answer, report: Report) -> Iterator[Line]:
@@ -61,7 +61,7 @@ def _matches(answer: Answer, report: Report) -> Iterator[Line]:
 
 
 def _is_worth_highlighting(answer: Answer) -> bool:
-    one_file = len(answer.contents_of) == 1
+    one_file = len(answer.entries or ()) == 1
     return one_file and out.has_colour and 0 < len(answer.text) < _HIGHLIGHTED_CHARACTERS
 
 
@@ -69,6 +69,6 @@ def _code(answer: Answer) -> None:
     from rich.syntax import Syntax
 
     code = safe_text(answer.text.replace("\r\n", "\n"))
-    lexer = Syntax.guess_lexer(answer.contents_of[0].name)
+    lexer = Syntax.guess_lexer(answer.entries[0].name if answer.entries else "")
     text = Syntax(code, lexer, theme="ansi_dark").highlight(code)
     out.console.print(text, soft_wrap=True, end="" if text.plain.endswith("\n") else "\n")

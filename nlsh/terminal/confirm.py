@@ -8,7 +8,6 @@ from nlsh.plan.commands import commands
 from nlsh.plan.entry import Entry
 from nlsh.plan.paths import relative
 from nlsh.plan.plan import Plan
-from nlsh.plan.view import View
 from nlsh.terminal.layout import detail_cells, name_cell, table
 from nlsh.terminal.preview import Preview, more
 from nlsh.terminal.prompts import Choice, Prompts, yes_and_no
@@ -18,8 +17,8 @@ from nlsh.user import Decision
 _CONFLICTS_SHOWN = 6
 
 
-def confirm(prompts: Prompts, plan: Plan, view: View, *, offer_model: bool) -> Decision:
-    preview, screen = Preview(plan, view), prompts.screen
+def confirm(prompts: Prompts, plan: Plan, *, offer_model: bool) -> Decision:
+    preview, screen = Preview(plan), prompts.screen
     prompts.discard_typeahead()
     screen.lines(preview.lines(screen))
     preview.warn(screen)

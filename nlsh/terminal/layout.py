@@ -8,6 +8,7 @@ from nlsh.plan.entry import Entry
 from nlsh.plan.paths import printable, relative
 from nlsh.terminal.screen import Line, Span, width_of
 
+ELLIPSIS = ("…", "dim")
 _GAP = 2
 _NARROWEST_NAME = 22  # details are dropped before a name is cut below this
 _STYLES = {"folder": "bold blue", "link": "cyan", "special": "yellow"}
@@ -56,7 +57,11 @@ def shortened(line: Line, width: int) -> Line:
         return line
     characters = [(character, style) for text, style in line for character in text]
     tail = _first_cells(characters[::-1], (width - 1) // 2)[::-1]
-    return [*_first_cells(characters, width - 1 - line_width(tail)), ("…", "dim"), *tail]
+    return [*_first_cells(characters, width - 1 - line_width(tail)), ELLIPSIS, *tail]
+
+
+def fitted(text: str, width: int) -> str:
+    return "".join(part for part, _ in shortened([(printable(text), "")], width))
 
 
 def _first_cells(characters: list[Span], width: int) -> list[Span]:

@@ -24,7 +24,12 @@ class Reply:
 
 class Stream:
     def __init__(self, screen: Screen) -> None:
-        self._live = Live(console=screen.console, refresh_per_second=12)
+        self._live = Live(
+            console=screen.console,
+            refresh_per_second=12,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
         self._live.start()
 
     def show(self, markdown: str) -> None:

@@ -22,7 +22,7 @@ _PAUSE = 0.08  # for the next key
 _MOST_ENTRIES = 5_000
 _LONGEST_LINE = 500
 _CHEAP_TOOLS = ("list", "move", "copy", "delete", "rename", "mkdir", "link", "chmod", "organize")
-_DEEP_ARGUMENTS = ("recursive", "min_depth", "max_depth", "contains", "flatten")
+_DEEP_ARGUMENTS = ("recursive", "min_depth", "max_depth", "contains")
 
 
 class Outlook:
@@ -72,21 +72,22 @@ def foresee(shell: Shell, line: str) -> str:
 
 
 def _route(shell: Shell, request: Request) -> list[Call]:
-    if _is_crowded(request.workspace.folder):
+    # A chain of commands is rehearsed as it is parsed, with no bound.
+    if _is_crowded(request.workspace.folder) or any(map(request.text.count, ("&&", ";", "\n"))):
         return []
-    if "&&" not in request.text and ";" not in request.text:  # those are rehearsed as they parse
-        with suppress(Unsure):
-            return literal.route(request).calls
+    with suppress(Unsure):
+        return literal.route(request).calls
     return [] if shell.settings.router == "llm" else shell.local_router.route(request).calls
 
 
 def _is_crowded(folder: str) -> bool:
-    with os.scandir(folder) as entries:
+    with suppress(OSError), os.scandir(folder) as entries:
         return any(islice(entries, _MOST_ENTRIES, None))
+    return False
 
 
 def _outcome(planner: Planner, calls: list[Call]) -> str:
-    if not all(map(_is_cheap, calls)):
+    if not all(_is_cheap(call, planner.workspace.folder) for call in calls):
         return " + ".join(_in_short(call) for call in calls)
     for call in calls:
         planner.add(call)
@@ -103,14 +104,20 @@ def _outcome(planner: Planner, calls: list[Call]) -> str:
     return " · ".join(parts) or (t("Nothing matches.") if calls else "")
 
 
-def _is_cheap(call: Call) -> bool:
+def _is_cheap(call: Call, here: str) -> bool:
     arguments = call.arguments
+    base = os.path.join(here, arguments.get("folder") or "")
+    paths = [os.path.join(base, path) for path in arguments.get("paths", ())]
+    by_size = arguments.get("sort") in ("largest", "smallest")
+    by_size |= any(map(arguments.get, ("larger_than", "smaller_than")))
     return (
         call.tool in _CHEAP_TOOLS
         and not any(map(arguments.get, _DEEP_ARGUMENTS))
         and arguments.get("show", "names") in ("names", "count")
         and arguments.get("by") != "flatten"
-        and not any("*" in os.path.dirname(path) for path in arguments.get("paths", ()))
+        and (not by_size or arguments.get("type") == "file")
+        and not any("*" in os.path.dirname(path) for path in paths)
+        and not any(map(_is_crowded, {base, *paths, *map(os.path.dirname, paths)}))
     )
 
 

@@ -59,7 +59,7 @@ class Person:
         self._make_room()
         # A plan that will not run is the result; one that will is a remark on the way.
         screen = err if self._yes and not self._dry_run else out
-        preview = Preview(plan, view)
+        preview = Preview(plan)
         screen.lines(preview.lines(screen, whole=self._dry_run))
         if screen is out:  # otherwise the result repeats the notes
             preview.warn(screen)
@@ -67,7 +67,7 @@ class Person:
     def confirm(self, plan: Plan, view: View, *, offer_model: bool) -> Decision:
         from nlsh.terminal.confirm import confirm
 
-        return confirm(self.prompts, plan, view, offer_model=offer_model)
+        return confirm(self.prompts, plan, offer_model=offer_model)
 
     def settle(self, plan: Plan) -> IfExists | None:
         from nlsh.terminal.confirm import settle
@@ -81,15 +81,13 @@ class Person:
         return self.prompts.agree(question)
 
     def notify(self, message: str) -> None:
-        self._remark(message, "yellow")
+        with self._bar.hidden():
+            err.say((message, "yellow"))
 
     def trace(self, message: str, level: int = 1) -> None:
         if self.verbosity >= level:
-            self._remark(f"· {message}", "dim")
-
-    def _remark(self, message: str, style: str) -> None:
-        with self._bar.hidden():
-            err.say((message, style))
+            with self._bar.hidden():
+                err.lines([(f"· {line}", "dim")] for line in message.split("\n"))
 
     def stream(self, markdown: str | None) -> None:
         if markdown is None:

@@ -8,8 +8,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
 from nlsh.messages import t
-from nlsh.plan.paths import printable
-from nlsh.terminal.layout import shortened
+from nlsh.terminal.layout import fitted
 from nlsh.terminal.prompts import Prompts
 
 
@@ -44,7 +43,7 @@ class Picker:
         for index in range(self._top, min(self._top + self._height, len(self._rows))):
             here = index == self._cursor
             box = ("[x] " if index in self._ticked else "[ ] ") if self._several else ""
-            row = "".join(text for text, _ in shortened([(printable(self._rows[index]), "")], room))
+            row = fitted(self._rows[index], room)
             drawn.append(("bold ansicyan" * here, f"{'>' if here else ' '} {box}{row}\n"))
         keys = t("↑↓ move, Enter picks, Esc goes back")
         if self._several:

@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from functools import cached_property
 
-from nlsh.messages import human_size, t
+from nlsh.messages import human_size, t, tn
 from nlsh.plan import summary
 from nlsh.plan.commands import commands
 from nlsh.plan.paths import printable, relative
 from nlsh.plan.plan import Change, Plan
-from nlsh.plan.view import View
-from nlsh.terminal.contents import folder_contents
-from nlsh.terminal.layout import detail_cells, name_cell, shortened, table
+from nlsh.plan.weight import Weight, total, weigh
+from nlsh.terminal.layout import ELLIPSIS, detail_cells, name_cell, shortened, table
 from nlsh.terminal.screen import Line, Screen, Span, width_of
 
 _COMMANDS = 4
@@ -28,13 +27,12 @@ def more(count: int) -> Line:
 
 
 class Preview:
-    def __init__(self, plan: Plan, view: View) -> None:
+    def __init__(self, plan: Plan) -> None:
         self.plan = plan
         # Folders made or removed on the way show in the commands.
         main = [change for change in plan.changes if change.action not in ("mkdir", "rmdir")]
         self.changes = main or plan.changes
         self._counts = Counter(change.action for change in self.changes)
-        self._contents = folder_contents(plan, view)
         self.is_summarised = False
 
     def question(self) -> str:
@@ -45,14 +43,16 @@ class Preview:
             return t("{plan} ({size})?", plan=proposal, size=size)
         return t("{plan}?", plan=proposal)
 
+    @cached_property
+    def _weights(self) -> list[Weight]:
+        return weigh(self.changes)
+
     def _total_size(self) -> str:
-        files = (c.entry.size for c in self.changes if c.entry.type == "file")
-        total = sum(files) + sum(contents.size for contents in self._contents.values())
-        if not total or not self._counts.keys() - {"chmod", "touch", "edit", "rename"}:
+        if not self._counts.keys() - {"chmod", "touch", "edit", "rename", "link"}:
             return ""
-        if all(contents.complete for contents in self._contents.values()):
-            return human_size(total)
-        return t("over {size}", size=human_size(total))
+        weight = total(self._weights)
+        size = human_size(weight.size) if weight.size else ""
+        return t("over {size}", size=size) if size and not weight.complete else size
 
     def warn(self, screen: Screen) -> None:
         for note in self.plan.notes:
@@ -65,33 +65,28 @@ class Preview:
         if not self.changes:
             return
         yield []
-        shown = self.changes if whole else self._sample()
-        rows = [self._row(change) for change in shown]
+        shown = list(zip(self.changes, self._weights, strict=True)) if whole else self._sample()
+        rows = [self._row(*pair) for pair in shown]
         lines = table(rows, None if whole else screen.width, right=[1], optional=[2, 1], indent=2)
-        for change, line in zip(shown, lines, strict=True):
+        for (change, weight), line in zip(shown, lines, strict=True):
             yield line
-            yield from self._below(change, screen.size.columns, whole)
+            self.is_summarised |= ELLIPSIS in line
+            yield from self._below(change, weight, screen.size.columns, whole)
         if unseen := len(self.changes) - len(shown):
             self.is_summarised = True
             yield more(unseen)
-        if screen.width and not whole:
-            self.is_summarised |= any(self._was_cut(row, screen.width) for row in rows)
 
-    @staticmethod
-    def _was_cut(row: list[Line], width: int) -> bool:
-        return sum(width_of(text) for cell in (row[0], row[3]) for text, _ in cell) > width - 4
-
-    def _sample(self) -> list[Change]:
+    def _sample(self) -> list[tuple[Change, Weight]]:
         """The first few of each action, so that a delete never hides behind many moves."""
-        if len(self.changes) <= _ROWS + 1:
-            return self.changes
-        room = dict.fromkeys(self._counts, max(2, _ROWS // len(self._counts)))
-        sample = []
+        each = len(self.changes)
+        if each > _ROWS + 1:
+            each = max(2, _ROWS // len(self._counts))
+        room, sample = dict.fromkeys(self._counts, each), []
         for change in self.changes:
             if room[change.action]:
                 room[change.action] -= 1
                 sample.append(change)
-        return sample
+        return list(zip(sample, weigh(sample), strict=True))
 
     def _commands(self, screen: Screen, whole: bool) -> Iterator[Line]:
         lines = commands(self.plan)
@@ -111,15 +106,14 @@ class Preview:
             yield more(unseen)
         yield from ([("  " + line, "bold")] for effect in effects for line in effect.split("\n"))
 
-    def _row(self, change: Change) -> list[Line]:
-        contents = self._contents.get(change.path)
+    def _row(self, change: Change, weight: Weight) -> list[Line]:
         name: Line = name_cell(change.entry, self.plan.folder, change.path)
         outcome = self._outcome(change)
         if change.action == "rename" and change.target:
             old = printable(relative(change.path, self.plan.folder))
             name, new = _differences(old, printable(change.target.rpartition("/")[2]))
             outcome = [("→ ", "dim"), *new]
-        size = contents.size if contents and contents.complete else None
+        size = weight.size if change.contents and weight.complete else None
         return [name, *detail_cells(change.entry, size), outcome]
 
     def _outcome(self, change: Change) -> Line:
@@ -143,26 +137,40 @@ class Preview:
         style = "red" if change.action in _TAKING_AWAY else "yellow"
         return [(printable(words.get(change.action, t("new"))), style)]
 
-    def _below(self, change: Change, width: int, whole: bool) -> Iterator[Line]:
-        contents = self._contents.get(change.path)
-        if contents and contents.names and change.action in _TAKING_AWAY:
-            count = f"{contents.count:,}" + "+" * (not contents.complete)
-            inside = t("{count} inside: {names}", count=count, names=", ".join(contents.names))
-            inside += ", …" * (contents.count > len(contents.names))
-            line: Line = [("    " + printable(inside), "dim")]
-            yield line if whole else shortened(line, 2 * width)
-        if change.action in ("edit", "create") and change.detail:
-            diff = change.detail.removesuffix("\n").split("\n")
-            diff = diff[2:] if diff[0].startswith("--- ") else diff
-            for text in islice(diff, None if whole else _DIFF_LINES):
-                line = [("    " + text.removesuffix("\r"), _DIFF_STYLES.get(text[:1], ""))]
-                if not whole and len(text) > 3 * width:
-                    self.is_summarised = True
-                    line = shortened(line, 3 * width)
-                yield line
-            if not whole and len(diff) > _DIFF_LINES:
-                self.is_summarised = True
-                yield [("  ", ""), *more(len(diff) - _DIFF_LINES)]
+    def _below(self, change: Change, weight: Weight, width: int, whole: bool) -> Iterator[Line]:
+        below: list[Line] = []
+        if weight.inside and change.action in _TAKING_AWAY:
+            below = [[("    " + _inside(change, weight), "dim")]]
+        elif change.detail and change.action not in ("link", "chmod"):
+            below = _diff(change.detail)
+        if whole:
+            yield from below
+            return
+        for line in below[:_DIFF_LINES]:
+            yield (line := shortened(line, 2 * width))
+            self.is_summarised |= ELLIPSIS in line
+        if unseen := len(below[_DIFF_LINES:]):
+            self.is_summarised = True
+            yield [("  ", ""), *more(unseen)]
+
+
+def _inside(change: Change, weight: Weight) -> str:
+    names = ", ".join(printable(relative(path, change.path)) for path in weight.inside)
+    names += ", …" * (weight.files > len(weight.inside))
+    if not weight.complete:
+        return t("at least {count} files: {names}", count=f"{weight.files:,}", names=names)
+    return tn(
+        "{count} file inside: {names}", "{count} files inside: {names}", weight.files, names=names
+    )
+
+
+def _diff(detail: str) -> list[Line]:
+    """A unified diff in colour. Any other remark on a change is shown dim."""
+    lines = detail.removesuffix("\n").split("\n")
+    return [
+        [("    " + printable(line.removesuffix("\r"), "\t"), _DIFF_STYLES.get(line[:1], "dim"))]
+        for line in (lines[2:] if lines[0].startswith("--- ") else lines)
+    ]
 
 
 def _abridged(command: str, room: int) -> str:

@@ -12,11 +12,10 @@ from prompt_toolkit.styles import Style
 
 from nlsh import __version__
 from nlsh.messages import t
-from nlsh.plan.paths import printable
 from nlsh.shell import Shell
 from nlsh.terminal.completer import RequestCompleter
 from nlsh.terminal.history import PrivateHistory
-from nlsh.terminal.layout import shortened
+from nlsh.terminal.layout import fitted
 from nlsh.terminal.outlook import Outlook
 from nlsh.terminal.prompts import Prompts
 from nlsh.terminal.screen import width_of
@@ -134,11 +133,11 @@ class Repl:
         folder, home = self._shell.conversation.folder, os.path.realpath(os.path.expanduser("~"))
         if (folder + "/").startswith(home + "/"):
             folder = "~" + folder[len(home) :]
-        if width_of(folder) > room:
+        if width_of(folder) > room - 4:
             folder = os.path.basename(folder)
         router = settings.router if settings.model_chosen else "local"
         return [
-            ("class:folder", _fitted(folder, room)),
+            ("class:folder", fitted(folder, room)),
             ("class:router", f" ({router})"),
             ("class:arrow.failed" if self._failed else "class:arrow", "> "),
         ]
@@ -146,14 +145,14 @@ class Repl:
     def _bottom_bar(self) -> StyleAndTextTuples:
         line, room = self._session.default_buffer.text, self._screen.size.columns - 1
         if outlook := self._fixed_outlook(line) or self._outlook.text:
-            return [("class:outlook", _fitted(outlook, room))]
-        return [("", _fitted(t("Tab completes · help · Ctrl-D leaves"), room))]
+            return [("class:outlook", fitted(outlook, room))]
+        return [("", fitted(t("Tab completes · help · Ctrl-D leaves"), room))]
 
     def _welcome(self) -> None:
         promise = t("Every change is previewed, and `undo` takes it back.")
         if self._shell.yes:
             promise = t("With --yes, changes go ahead unasked; `undo` takes them back.")
-        self._screen.say((f"nlsh {__version__} ", "bold"), (promise, ""))
+        self._screen.say((f"nlsh {__version__}", "bold"), (" · ", "dim"), (promise, ""))
         self._show_examples()
 
     def _show_examples(self) -> None:
@@ -180,10 +179,6 @@ class Repl:
 
 def _outside_warning() -> str:
     return t("Your own shell: no sandbox, no undo.")
-
-
-def _fitted(text: str, room: int) -> str:
-    return "".join(part for part, _ in shortened([(printable(text), "")], room))
 
 
 def _leave() -> None:

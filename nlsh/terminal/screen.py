@@ -46,7 +46,7 @@ def safe_text(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    if text.isascii():
+    if text.isascii() or text.strip("→←… ").isascii():
         return len(text)
     from rich.cells import cell_len
 
@@ -139,15 +139,13 @@ class Screen:
 
     def say(self, *spans: Span) -> None:
         """A sentence, wrapped between words on a narrow terminal."""
-        text = "".join(text for text, _ in spans)
-        if "\n" not in text and (not self.width or width_of(text) <= self.width):
-            self.lines([spans])
-        elif not self.is_terminal:
-            self.text(text)
+        safe = [(printable(text), style) for text, style in spans]
+        if not self.width or sum(width_of(text) for text, _ in safe) <= self.width:
+            self.lines([safe])
         else:
             from rich.text import Text
 
-            self.console.print(Text.assemble(*((safe_text(text), style) for text, style in spans)))
+            self.console.print(Text.assemble(*safe))
 
     def hang(self, label: Span, body: Span) -> None:
         """Text beside a label, wrapped so that it stays clear of it."""

@@ -12,7 +12,8 @@ function __nlsh_names
     set -q found[2]; and printf '%s\n' $found[1]$found[2..]
 end
 
-complete -c nlsh -f -a '(__nlsh_names)'
+complete -c nlsh -f
+complete -c nlsh -n 'test (commandline -opc)[-1] != init' -a '(__nlsh_names)'
 @FLAGS@
 @SUBCOMMANDS@
 @VALUES@
