@@ -183,7 +183,8 @@ class Copier:
         )
 
     def _copy_bytes(self, source: int, status: os.stat_result, target: int) -> None:
-        size = status.st_size
+        if not (size := status.st_size):
+            self._meter(0)  # a chance to stop, even among empty files
         sparse = status.st_blocks * 512 < size
         for start, end in _data_runs(source, size) if sparse else ((0, size),):
             while start < end:

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from nlsh import places
 from nlsh.disk import checks, landlock, recovery, steps, trash
@@ -47,24 +48,34 @@ def execute(
         with turn(meter.waiting), opened(create=True) as journal:
             timeline = Timeline(journal.runs() if undoes or redoes else [])
             checks.check_still_due(run, timeline)
-            execution = _Execution(plan, sandbox, journal, run, meter)
+            attempt = partial(_Execution, plan, sandbox, journal, run, meter)
             try:
-                execution.check(stamps or {})
-                worker.run(execution.carry_out)
-            finally:
-                execution.close()
+                attempt(folders_stuck=False).perform(stamps or {}, worker)
+            except _FolderStuck:
+                attempt(folders_stuck=True).perform({}, worker)
             if undoes in timeline.plans and timeline.plans[undoes].unfinished:
                 recovery.tidy_trash(journal, timeline.plans[undoes])
     finally:
         meter.stop()
 
 
+class _FolderStuck(Failed):
+    """An overlay, as in a container, refuses to rename the folders of its lower layers."""
+
+
 class _Execution:
     def __init__(
-        self, plan: Sequence[Step], sandbox: Sandbox, journal: Journal, run: Run, meter: Meter
+        self,
+        plan: Sequence[Step],
+        sandbox: Sandbox,
+        journal: Journal,
+        run: Run,
+        meter: Meter,
+        folders_stuck: bool,
     ) -> None:
         self.plan, self.sandbox, self.journal, self.run = plan, sandbox, journal, run
         self.meter, self.folders = meter, Folders()
+        self.checked: dict[str, os.stat_result] = {}
         scratch = scratch_prefix(run.token)
         self.cans = trash.Cans(self.folders, run.token, time.strftime("%Y-%m-%dT%H:%M:%S"))
         self.copier = Copier(meter.copied, scratch)
@@ -76,36 +87,40 @@ class _Execution:
             meter.performed,
         )
         self.preparer = Preparer(
-            sandbox, self.folders, self.cans, self.copier, self.transaction, scratch
+            sandbox, self.folders, self.cans, self.copier, self.transaction, scratch, folders_stuck
         )
 
-    def check(self, stamps: Mapping[str, Stamp]) -> None:
+    def perform(self, stamps: Mapping[str, Stamp], worker: Worker) -> None:
         try:
-            if path := checks.changed_path(self.plan, stamps, self.folders):
-                raise Refused(
-                    t("{path} has changed since the preview.", path=self._shown(path)),
-                    hint=t("Ask again to get a fresh preview."),
-                )
-            self.meter.start(self.plan, stamps, self.folders)
+            self._check(stamps)
+            worker.run(self._carry_out)
+        finally:
+            self.copier.close()
+            self.folders.forget()
+
+    def _check(self, stamps: Mapping[str, Stamp]) -> None:
+        try:
+            self.checked = checks.check_unchanged(self.plan, stamps, self.folders, self.run.root)
+            self.meter.start(self.plan, self.checked, self.folders)
         except (OSError, NlshError) as error:
             raise self._explained(error, t("Nothing was changed.")) from None
 
-    def carry_out(self) -> None:
+    def _carry_out(self) -> None:
         """Confines the thread that it runs on."""
         try:
-            self._begin()
-            self.preparer.add(self.plan)
-            last_jobs = self._commit()
+            cans = self._confine()
+            if self.run.reversible:
+                self.run = self.journal.begin(self.run, _parents(self.plan), cans)
+                self.preparer.add(self.plan, self.checked)
+                self._commit()
         except BaseException as error:
             raise self._abandon(error) from error
-        if last_jobs:
+        if self.run.state == "clearing":
             self._clear()
+        self._purge()
 
-    def close(self) -> None:
-        self.copier.close()
-        self.folders.forget()
-
-    def _begin(self) -> None:
+    def _confine(self) -> set[str]:
+        """Returns the trashes that the plan needs, which must exist before the wall goes up."""
         plan = self.plan
         emptied = {parent_of(step.path) for step in plan if isinstance(step, steps.Trash)}
         cans = set(map(self.cans.for_folder, emptied))
@@ -113,24 +128,20 @@ class _Execution:
         roots = [root for root in self.sandbox.roots if os.path.isdir(root)]
         writable = (*roots, *cans, os.path.realpath(places.state_folder()))
         landlock.confine_thread(map(self.folders.open, writable))
-        touched = {parent_of(step.path) for step in plan}
-        touched |= {parent_of(step.target) for step in plan if isinstance(step, steps.Transfer)}
-        self.run = self.journal.begin(self.run, sorted(touched), cans)
+        return cans
 
-    def _commit(self) -> bool:
-        """Pass the point of no return. Returns whether anything is left to clear away."""
+    def _commit(self) -> None:
+        """Pass the point of no return."""
         done = self.transaction.done
         for folder in {parent_of(record.target) for record in done if record.kind == "arrive"}:
             with suppress(FileNotFoundError):  # a later step has moved it
                 self.copier.sync_folder(self.folders.open(folder))
         self.copier.sync()
         self.preparer.check_originals()
-        last_jobs = bool(self.preparer.originals) or any(
-            isinstance(step, (steps.RemoveFolder, steps.Restore, steps.Purge)) for step in self.plan
-        )
         self.meter.checkpoint()
-        self.journal.mark(self.run, "clearing" if last_jobs else "done")
-        return last_jobs
+        untidy = any(record.kind in ("arrive", "rmdir", "restore") for record in done)
+        self.run = self.run._replace(state="clearing" if untidy else "done")
+        self.journal.mark(self.run, self.run.state)
 
     def _clear(self) -> None:
         try:
@@ -139,11 +150,8 @@ class _Execution:
             except OSError:
                 self._clear_away()  # there is no way back now, so a second try is worth having
             self.journal.mark(self.run, "done")
-        except (OSError, NlshError, KeyboardInterrupt) as error:
-            if not self.run.reversible:
-                self.journal.mark(self.run, "done")
-                raise self._explained(error, t("The trash was only partly emptied.")) from None
-            state = t("The plan was carried out, but left temporary files named .nlsh-*.")
+        except (OSError, NlshError) as error:
+            state = t("The plan was carried out, but may have left temporary files named .nlsh-*.")
             raise self._explained(error, state) from None
 
     def _clear_away(self) -> None:
@@ -159,12 +167,21 @@ class _Execution:
                     os.rmdir(name, dir_fd=folder)
             elif record.kind == "restore":
                 trash.drop_info(self.folders, record.source)
-        for step in self.plan:
-            if isinstance(step, steps.Purge):
-                transaction.subject = step.path
-                erase(*locate(step.item))
-                trash.drop_info(self.folders, step.item)
-                self.meter.performed()
+
+    def _purge(self) -> None:
+        """Comes last, and needs no journal, because it is the way out of a full disk."""
+        try:
+            for step in self.plan:
+                if isinstance(step, steps.Purge):
+                    self.meter.performed()
+                    self.transaction.subject = step.path
+                    erase(*self.folders.locate(step.item))
+                    trash.drop_info(self.folders, step.item)
+        except (OSError, NlshError, KeyboardInterrupt) as error:
+            raise self._explained(error, t("The trash was not fully emptied.")) from None
+        if not self.run.reversible:
+            with suppress(NlshError):
+                self.journal.begin(self.run._replace(state="done"), (), ())
 
     def _abandon(self, error: BaseException) -> BaseException:
         changed = bool(self.transaction.done)
@@ -177,11 +194,14 @@ class _Execution:
                     erase(*self.folders.locate(scratch))
         except (OSError, NlshError):
             state = t("Not everything could be put back: `nlsh undo` shows what is left to do.")
+            stuck = False
         else:
             with suppress(NlshError):  # the next run finds that nothing is left, and does this
                 self.journal.withdraw(self.run)
+            stuck = getattr(error, "errno", None) == errno.EXDEV and _only_relocates(self.plan)
         self.transaction.subject = subject
-        return self._explained(error, state)
+        explained = self._explained(error, state)
+        return _FolderStuck(str(explained)) if stuck else explained
 
     def _explained(self, error: BaseException, state: str) -> BaseException:
         """Say what stopped, what state the files are in, and what to try."""
@@ -200,6 +220,19 @@ class _Execution:
 
     def _shown(self, path: str) -> str:
         return path.removeprefix(self.sandbox.root + "/") or "."
+
+
+def _only_relocates(plan: Sequence[Step]) -> bool:
+    """Whether a second attempt is safe. A producer, for one, may not expect to run twice."""
+    kinds = (steps.Move, steps.Trash, steps.Restore, steps.MakeFolder, steps.RemoveFolder)
+    return all(isinstance(step, kinds) for step in plan)
+
+
+def _parents(plan: Sequence[Step]) -> list[str]:
+    """Every scratch name lies in one of these folders, or above one."""
+    folders = {parent_of(step.path) for step in plan}
+    folders |= {parent_of(step.target) for step in plan if isinstance(step, steps.Transfer)}
+    return sorted(folders)
 
 
 def _hint(code: int | None) -> str:

@@ -20,7 +20,7 @@ def parent_of(path: str) -> str:
 
 
 @contextmanager
-def listable(folder: int, name: str = ".") -> Iterator[int]:
+def listable(folder: int | None, name: str = ".") -> Iterator[int]:
     """A folder inside an open one, opened so that it can be listed and synced."""
     descriptor = os.open(name, os.O_RDONLY | _FOLDER, dir_fd=folder)
     try:

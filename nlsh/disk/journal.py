@@ -67,8 +67,11 @@ def _text(raw: bytes) -> str:
 
 
 def _open_private(path: str) -> int:
-    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
-    return os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        return os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError as error:
+        raise _unusable(error.strerror) from None
 
 
 @contextmanager
@@ -95,16 +98,19 @@ def _try_lock(descriptor: int) -> bool:
     return True
 
 
+def _unusable(reason: object) -> Failed:
+    return Failed(
+        t("Cannot use the journal {path}: {reason}.", path=journal_path(), reason=reason),
+        hint=t("Check the space and permissions there, or set XDG_STATE_HOME."),
+    )
+
+
 def _trouble(error: Exception) -> Failed:
-    path = journal_path()
     code = getattr(error, "sqlite_errorname", "")
     if isinstance(error, sqlite3.OperationalError) and code != "SQLITE_ERROR":
-        return Failed(
-            t("Cannot use the journal {path}: {reason}.", path=path, reason=error),
-            hint=t("Check the space and permissions there, or set XDG_STATE_HOME."),
-        )
+        return _unusable(error)
     return Failed(
-        t("The journal {path} is damaged: {reason}.", path=path, reason=error),
+        t("The journal {path} is damaged: {reason}.", path=journal_path(), reason=error),
         hint=t("Move it aside to start a new one. Your files and the trash do not depend on it."),
     )
 

@@ -1,11 +1,12 @@
 """Reports the executor's work to a progress bar, and is where Ctrl-C takes effect."""
 
+import os
 import stat
 from collections.abc import Callable, Mapping, Sequence
 
 from nlsh.disk import steps
 from nlsh.disk.folders import Folders, parent_of
-from nlsh.disk.steps import Stamp, Step
+from nlsh.disk.steps import Step
 from nlsh.disk.trees import statuses
 from nlsh.messages import t
 from nlsh.progress import Progress
@@ -22,10 +23,12 @@ class Meter:
         if not self._started:
             self._show(t("Waiting for another nlsh"), None)
 
-    def start(self, plan: Sequence[Step], stamps: Mapping[str, Stamp], folders: Folders) -> None:
+    def start(
+        self, plan: Sequence[Step], known: Mapping[str, os.stat_result], folders: Folders
+    ) -> None:
         self.stop()
         if type(self._progress) is not Progress:  # sizing a folder is wasted if nobody watches
-            total = sum(_bytes_written(step, stamps, folders) for step in plan)
+            total = sum(_bytes_written(step, known, folders) for step in plan)
             self._in_bytes = total > 0
             self._show(t("Working"), total or len(plan))
 
@@ -49,14 +52,16 @@ class Meter:
         self._progress.start(label, total, in_bytes=self._in_bytes)
 
 
-def _bytes_written(step: Step, stamps: Mapping[str, Stamp], folders: Folders) -> int:
+def _bytes_written(step: Step, known: Mapping[str, os.stat_result], folders: Folders) -> int:
     if isinstance(step, steps.Write):
         return len(step.content) if isinstance(step.content, bytes) else step.size
-    if not isinstance(step, steps.Transfer) or step.path not in stamps:
+    if not isinstance(step, steps.Transfer) or step.path not in known:
         return 0
     if isinstance(step, steps.Move):
         landing = folders.nearest(parent_of(step.target))
         if folders.same_volume(parent_of(step.path), landing):
             return 0
+    if stat.S_ISREG(known[step.path].st_mode):
+        return known[step.path].st_size
     found = statuses(*folders.locate(step.path), best_effort=True)
     return sum(status.st_size for status in found if stat.S_ISREG(status.st_mode))

@@ -24,6 +24,8 @@ _IN_PLACE = (steps.Chmod, steps.Touch)
 
 
 class Preparer:
+    """With `folders_stuck`, no old folder is renamed: it is copied, and erased where it stands."""
+
     def __init__(
         self,
         sandbox: Sandbox,
@@ -32,15 +34,19 @@ class Preparer:
         copier: Copier,
         transaction: Transaction,
         scratch: str,
+        folders_stuck: bool,
     ) -> None:
         self._sandbox, self._folders, self._cans, self._copier = sandbox, folders, cans, copier
-        self._transaction = transaction
+        self._transaction, self._folders_stuck = transaction, folders_stuck
         self._names = (f"{scratch}{number}" for number in count())
         self._leaving: set[str] = set()
+        self._checked: dict[str, os.stat_result] = {}
         self.made: list[str] = []  # scratch names of new things
         self.originals: list[tuple[str, str, set[Stamp]]] = []  # copied: path, scratch name, state
 
-    def add(self, plan: Sequence[Step]) -> None:
+    def add(self, plan: Sequence[Step], checked: dict[str, os.stat_result]) -> None:
+        """`checked` holds statuses read just now, which serve until something changes."""
+        self._checked = checked
         self._leaving = {step.path for step in plan if isinstance(step, _LEAVING)}
         transaction, written = self._transaction, None
         for step, following in zip(plan, [*plan[1:], None], strict=True):
@@ -86,13 +92,16 @@ class Preparer:
             case steps.Link() | steps.MakeFolder():
                 add(self._make(step))
             case steps.RemoveFolder():
-                add(_record("rmdir", step.path, self._aside(step.path), self._status(step.path)))
+                status = self._status(step.path)
+                aside = step.path if self._is_stuck(status) else self._aside(step.path)
+                add(_record("rmdir", step.path, aside, status)._replace(carried=aside == step.path))
             case steps.Chmod() | steps.Touch():
                 add(self._set(step))
 
     def _relocate(self, kind: Kind, source: str, target: str) -> None:
         status, add = self._status(source), self._transaction.add
-        if not self._folders.same_volume(parent_of(source), self._landing(target)):
+        near = self._folders.same_volume(parent_of(source), self._landing(target))
+        if not near or self._is_stuck(status):
             self._carry(kind, source, target, status)
         elif source.casefold() == target.casefold():
             # A case-blind disk finds the new name taken, by the file itself.
@@ -105,12 +114,16 @@ class Preparer:
 
     def _carry(self, kind: Kind, source: str, target: str, status: os.stat_result) -> None:
         """Move between volumes. The original is erased only when the whole plan has worked."""
-        aside = self._aside(source)
+        aside = source if self._is_stuck(status) else self._aside(source)
         self.originals.append((source, aside, self._state(source)))
         arrival = self._copy("arrive", source, target)
         self._transaction.add(arrival)
-        self._transaction.add(_record("depart", source, aside, status))
+        if aside != source:
+            self._transaction.add(_record("depart", source, aside, status))
         self._transaction.add(arrival._replace(kind=kind, source=source, carried=True))
+
+    def _is_stuck(self, status: os.stat_result) -> bool:
+        return self._folders_stuck and stat.S_ISDIR(status.st_mode)
 
     def _state(self, path: str) -> set[Stamp]:
         found = list(statuses(*self._folders.locate(path)))
@@ -140,9 +153,9 @@ class Preparer:
         self._transaction.settle(path)
         try:
             return os.fdopen(open_regular(*self._folders.locate(path))[0], "rb")
-        except OSError as error:
+        except OSError:
             self._transaction.subject = path
-            raise error from None
+            raise
 
     def _make(self, step: steps.Link | steps.MakeFolder) -> Record:
         if isinstance(step, steps.Link) and step.hard:
@@ -169,7 +182,8 @@ class Preparer:
 
     def _status(self, path: str) -> os.stat_result:
         self._transaction.settle(path)
-        return self._folders.status(path)
+        status = self._checked.pop(path, None)
+        return status if status and not self._transaction.done else self._folders.status(path)
 
     def _landing(self, target: str) -> str:
         """A folder that is there now, on the volume where the target will be."""

@@ -27,7 +27,7 @@ class Record(NamedTuple):
     mtime_ns: int
     mode: int
     value: int = 0
-    carried: bool = False  # its halves did the renaming; this record only says what they mean
+    carried: bool = False  # no rename of its own: it says what others, or the clearing up, achieve
 
 
 def scratch_prefix(token: str) -> str:

@@ -57,7 +57,8 @@ def tidy_trash(journal: Journal, run: Run) -> None:
                 trash.drop_info(folders, item)
         for can in journal.cans():
             for path in _scratch_in(f"{can}/files", run):
-                erase(*folders.locate(path))
+                if not os.path.lexists(trash.info_of(path)):
+                    erase(*folders.locate(path))
     folders.forget()
 
 

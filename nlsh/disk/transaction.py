@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from nlsh.disk import syscalls, trash
 from nlsh.disk.copying import Copier
-from nlsh.disk.folders import Folders
+from nlsh.disk.folders import Folders, parent_of
 from nlsh.disk.records import Record
 
 
@@ -26,6 +26,7 @@ class Transaction:
         self.subject = ""  # the path being worked on, for an error message
         self._waiting: list[Record] = []
         self._renamed: set[str] = set()  # paths that the waiting records fill or vacate
+        self._renamed_folders: set[str] = set()
         self._above: set[str] = set()  # the folders that hold those
         self._labels: dict[str, str] = {}  # for each trash item to come, where it comes from
         self._labelled: list[str] = []
@@ -34,6 +35,8 @@ class Transaction:
         self._waiting.append(record)
         if record.kind in ("chmod", "touch"):
             return
+        if stat.S_ISDIR(record.mode):
+            self._renamed_folders.update((record.source, record.target))
         for path in (record.source, record.target):
             self._renamed.add(path)
             while (path := path.rpartition("/")[0]) not in self._above:
@@ -44,12 +47,10 @@ class Transaction:
 
     def steady(self, path: str) -> str:
         """The path, or else the nearest folder above it, that no waiting record will rename."""
-        found = path
-        while path:
-            above = path.rpartition("/")[0]
-            if path in self._renamed:
-                found = above or "/"
-            path = above
+        found = parent_of(path) if path in self._renamed else path
+        while self._renamed_folders and (path := path.rpartition("/")[0]):
+            if path in self._renamed_folders:
+                found = parent_of(path)
         return found
 
     def settle(self, path: str) -> None:
@@ -66,7 +67,8 @@ class Transaction:
         for record in self._waiting:
             self._perform(record)
             self._performed()
-        self._waiting, self._renamed, self._above = [], set(), set()
+        for pending in (self._waiting, self._renamed, self._renamed_folders, self._above):
+            pending.clear()
         self.subject = subject
 
     def roll_back(self) -> None:
@@ -93,7 +95,7 @@ class Transaction:
                 self._labelled.append(target)
             self._rename(source, target, record.mode)
         self.done.append(record)
-        if kind == "rmdir" and self._folders.names(target):
+        if kind == "rmdir" and not record.carried and self._folders.names(target):
             raise OSError(errno.ENOTEMPTY, os.strerror(errno.ENOTEMPTY))
 
     def _rename(self, source: str, target: str, mode: int) -> None:

@@ -66,7 +66,7 @@ def describe(item: str) -> Item | None:
     if match is None:
         return None
     path = os.fsdecode(_ESCAPE.sub(lambda code: bytes([int(code[1], 16)]), match[1]))
-    path = os.path.normpath(os.path.join(_top_of(can_of(item)) or "/", path))
+    path = os.path.normpath(path if path[0] == "/" else (_top_of(can_of(item)) or "/") + path)
     return Item(item, path, match[2].decode(errors="replace"), match[3].decode())
 
 

@@ -17,7 +17,7 @@ def check_depth(depth: int) -> None:
 
 
 def statuses(
-    folder: int, name: str, *, best_effort: bool = False, depth: int = 0
+    folder: int | None, name: str, *, best_effort: bool = False, depth: int = 0
 ) -> Iterator[os.stat_result]:
     """Of an entry and all below it. `best_effort` passes over what is unreadable or too deep."""
     try:

@@ -158,6 +158,7 @@ def _remarks(reversal: Reversal, workspace: Workspace) -> list[str]:
             "emptied": t(
                 "No longer in the trash, which was emptied or restored from: {names}.", names=names
             ),
+            "changed": t("Changed since; it moves as it is now: {names}.", names=names),
             "kept": t("Changed since, so left as it is: {names}.", names=names),
             "edited": t(
                 "Edited since; the edited version goes to the trash: {names}.", names=names

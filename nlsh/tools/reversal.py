@@ -9,6 +9,7 @@ from nlsh.disk import recovery, steps, trash
 from nlsh.disk.journal import Journal, Run
 from nlsh.disk.records import Record
 from nlsh.disk.sandbox import Sandbox
+from nlsh.disk.trees import statuses
 from nlsh.plan.entry import Entry
 from nlsh.plan.view import View
 
@@ -39,9 +40,12 @@ class Reversal:
     def _happened(self, record: Record) -> bool:
         if not self._partial:
             return record.kind not in ("arrive", "depart")
-        if record.carried or not self._is_at(record.target, record):
+        if record.carried or (
+            record.source != record.target and self._is_at(record.source, record)
+        ):
             return False
-        return record.source == record.target or not self._is_at(record.source, record)
+        target = self._item(record) if record.kind == "trash" else record.target
+        return target is not None and self._is_at(target, record)
 
     def _is_at(self, path: str, record: Record) -> bool:
         entry = self._view.entry(path)
@@ -59,6 +63,8 @@ class Reversal:
             self._sandbox.check(target)
             self.remarks["missing"].append(target)
         elif kind in ("move", "depart", "rmdir"):
+            if entry.type != "folder" and self._is_edited(entry, record):
+                self.remarks["changed"].append(target)
             self._add(steps.Move(target, source), entry)
         elif kind == "mkdir":
             self._remove(entry)
@@ -71,9 +77,17 @@ class Reversal:
         replaced = earlier and earlier.kind == "trash" and earlier.source == entry.path
         if earlier and replaced and not self._item(earlier):
             return  # the version before it is gone, so this is the only one
-        if entry.stamp[1:] != (record.size, record.mtime_ns) and entry.type != "folder":
+        if self._is_edited(entry, record):
             self.remarks["edited"].append(entry.path)
         self._add(steps.Trash(entry.path), entry)
+
+    def _is_edited(self, entry: Entry, record: Record) -> bool:
+        if entry.origin is None:
+            return False
+        if entry.type != "folder":
+            return entry.stamp[1:] != (record.size, record.mtime_ns)
+        inside = statuses(None, entry.origin, best_effort=True)
+        return any(stat.S_ISREG(one.st_mode) and one.st_mtime > self._run.time for one in inside)
 
     def _restore(self, record: Record) -> None:
         if item := self._item(record):
