@@ -188,10 +188,10 @@ class _Execution:
         state = t("Everything was put back.") if changed else t("Nothing was changed.")
         subject = self.transaction.subject
         try:
+            named = {record.source for record in self.transaction.done}
+            for scratch in set(self.preparer.made) - named:
+                erase(*self.folders.locate(scratch))
             self.transaction.roll_back()
-            for scratch in self.preparer.made:
-                with suppress(FileNotFoundError):  # inside a new folder, it goes with that
-                    erase(*self.folders.locate(scratch))
         except (OSError, NlshError):
             state = t("Not everything could be put back: `nlsh undo` shows what is left to do.")
             stuck = False

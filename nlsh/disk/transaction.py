@@ -3,12 +3,14 @@
 import errno
 import os
 import stat
+import time
 from collections.abc import Callable
 
 from nlsh.disk import syscalls, trash
 from nlsh.disk.copying import Copier
 from nlsh.disk.folders import Folders, parent_of
 from nlsh.disk.records import Record
+from nlsh.disk.trees import erase, statuses
 
 
 class Transaction:
@@ -30,6 +32,7 @@ class Transaction:
         self._above: set[str] = set()  # the folders that hold those
         self._labels: dict[str, str] = {}  # for each trash item to come, where it comes from
         self._labelled: list[str] = []
+        self._named_ns: dict[str, int] = {}  # when each folder left the name it is listed under
 
     def add(self, record: Record) -> None:
         self._waiting.append(record)
@@ -78,11 +81,31 @@ class Transaction:
             self.subject = _subject(record)
             if record.kind in ("chmod", "touch"):
                 self._set(record, record.mode if record.kind == "chmod" else record.mtime_ns)
+            elif record.kind in ("create", "arrive", "mkdir"):
+                self._unmake(record)
             elif not record.carried:
                 self._rename(record.target, record.source, record.mode)
             self.done.pop()
         for item in self._labelled:
             trash.drop_info(self._folders, item)
+
+    def _unmake(self, record: Record) -> None:
+        """Erase something new, unless another program has already put work into it."""
+        folder, name = self._folders.locate(record.target)
+        if record.kind == "mkdir":
+            os.rmdir(name, dir_fd=folder)
+            self._folders.forget()
+            return
+        if stat.S_ISDIR(record.mode):
+            files = (one for one in statuses(folder, name) if not stat.S_ISDIR(one.st_mode))
+            used = any(one.st_ctime_ns > self._named_ns[record.source] for one in files)
+        else:
+            status = os.lstat(name, dir_fd=folder)
+            used = (status.st_size, status.st_mtime_ns) != (record.size, record.mtime_ns)
+        if used:
+            raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
+        self._rename(record.target, record.source, record.mode)  # never half there under its name
+        erase(*self._folders.locate(record.source))
 
     def _perform(self, record: Record) -> None:
         kind, source, target = record[:3]
@@ -101,6 +124,7 @@ class Transaction:
     def _rename(self, source: str, target: str, mode: int) -> None:
         syscalls.rename_new(*self._folders.locate(source), *self._folders.locate(target))
         if stat.S_ISDIR(mode):
+            self._named_ns[source] = time.time_ns()
             self._folders.forget()
 
     def _set(self, record: Record, value: int) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from nlsh.disk import recovery, steps, trash
 from nlsh.disk.journal import Journal, Run
-from nlsh.disk.records import Record
+from nlsh.disk.records import Record, scratch_prefix
 from nlsh.disk.sandbox import Sandbox
 from nlsh.disk.trees import statuses
 from nlsh.plan.entry import Entry
@@ -24,6 +24,7 @@ class Reversal:
     def __init__(self, journal: Journal, run: Run, sandbox: Sandbox) -> None:
         self._journal, self._run, self._sandbox = journal, run, sandbox
         self._view = View(sandbox)
+        self._scratch = scratch_prefix(run.token)
         self._partial = run.state == "running"
         self.steps: list[steps.Step] = []
         self.remarks: dict[str, list[str]] = defaultdict(list)  # paths, by what is odd about them
@@ -49,7 +50,9 @@ class Reversal:
 
     def _is_at(self, path: str, record: Record) -> bool:
         entry = self._view.entry(path)
-        return entry is not None and entry.stamp[0] == record.inode
+        if entry is None:
+            return False
+        return entry.stamp[0] == record.inode or entry.name.startswith(self._scratch)
 
     def _reverse(self, record: Record, earlier: Record | None) -> None:
         kind, source, target = record[:3]

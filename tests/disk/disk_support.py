@@ -143,6 +143,8 @@ PLANS = {
         steps.Trash(f"{here}/note.txt"),
         steps.Write(f"{here}/note.txt", _shout(f"{here}/note.txt"), "edit", diff="louder"),
         steps.Link(f"{here}/latest", "twin"),
+        steps.Move(f"{here}/docs/deep", f"{here}/up"),
+        steps.Copy(f"{here}/up/b.txt", f"{here}/up/b2.txt"),
         steps.Link(f"{here}/hard", f"{here}/old/c.txt", hard=True),
         steps.Chmod(f"{here}/3.txt", 0o600),
         steps.Touch(f"{here}/3.txt", 10**18),

@@ -122,6 +122,32 @@ def test_a_change_between_preview_and_yes_stops_the_plan(nlsh, change):
     assert nlsh.files() == seen
 
 
+@pytest.mark.parametrize("theirs", ["new/file", "twin/sub/file", "b"])
+def test_a_rollback_never_erases_work_done_while_the_plan_ran(nlsh, theirs):
+    def work_then_fail(output, opener):
+        opener(f"{nlsh.root}/b").close()
+        time.sleep(0.02)  # file times tick more coarsely than the clock
+        nlsh.given({theirs: "their work"})
+        raise OSError(errno.EIO, "broken")
+
+    nlsh.given({"a": "a", "d/sub/x": "x"})
+    before, root = nlsh.files(), nlsh.root
+
+    with pytest.raises(Failed, match="Not everything could be put back"):
+        run(
+            nlsh,
+            steps.MakeFolder(f"{root}/new"),
+            steps.Copy(f"{root}/d", f"{root}/twin"),
+            steps.Copy(f"{root}/a", f"{root}/b"),
+            steps.Write(f"{root}/c", work_then_fail, "write"),
+        )
+
+    assert nlsh.files()[theirs] == "their work"
+    assert nlsh.call("undo")["status"] == "done"
+    assert b"their work" in contents(root, home_trash())
+    assert {name: text for name, text in nlsh.files().items() if name != theirs} == before
+
+
 def test_a_folder_that_fills_up_is_not_removed(nlsh):
     nlsh.given({"d/late": "late"})
 
