@@ -32,6 +32,11 @@ def split_extension(name: str) -> tuple[str, str]:
     return name, ""
 
 
+def can_be_stored(text: str) -> bool:
+    """JSON can carry half of a surrogate pair, which no file or name can hold."""
+    return text.isascii() or not re.search("[\ud800-\udc7f\udd00-\udfff]", text)
+
+
 def _is_visible(character: str) -> bool:
     return character.isprintable() or character in "\u00a0\u202f\u3000\u200d"
 

@@ -13,6 +13,7 @@ from nlsh.disk.sandbox import Sandbox
 from nlsh.errors import Failed, Refused, Unclear
 from nlsh.messages import t
 from nlsh.plan.entry import Entry, EntryType
+from nlsh.plan.paths import can_be_stored
 from nlsh.plan.plan import Contents
 
 NameTest = Callable[[str], object]
@@ -55,8 +56,8 @@ class View:
 
     def resolve(self, folder: str, typed: str, *, follow: bool = False) -> str:
         """An absolute path inside the sandbox, with links followed in all but the last part."""
-        if "\0" in typed:
-            raise Unclear(t("A file name cannot hold a NUL character."))
+        if "\0" in typed or not can_be_stored(typed):
+            raise Unclear(t("That name holds a character that no file name can have."))
         if typed.startswith("~") and self._node(join(folder, typed.partition("/")[0])) is None:
             typed = os.path.expanduser(typed)
         path = "/" if typed.startswith("/") else folder
@@ -73,7 +74,7 @@ class View:
                 path = child
                 continue
             if (hops := hops + 1) > _LINK_HOPS:
-                raise Failed(t("{path} is a loop of links.", path=typed))
+                raise Failed(t("{path} is a loop of links.", path=os.path.basename(typed)))
             points_to = self.link_text(child)
             path = "/" if points_to.startswith("/") else path
             pending += [part for part in reversed(points_to.split("/")) if part]

@@ -36,7 +36,7 @@ class ArchiveArgs(Selection):
 @file_tool("archive")
 def archive(args: ArchiveArgs, workspace: Workspace) -> Proposal:
     """Pack files or folders into a zip, tar or gz archive. The originals stay."""
-    sources = select_whole(args, workspace)
+    sources = [source for source in select_whole(args, workspace) if source.parts]
     if not sources:
         return Proposal([])
     folder = names.receiving_folder(workspace, args.destination) if args.destination else None

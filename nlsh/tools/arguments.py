@@ -6,6 +6,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from nlsh.errors import Unclear
 from nlsh.messages import t
+from nlsh.plan.paths import can_be_stored
 
 
 def checked(tool: str, arguments_type: type, arguments: dict[str, Any]) -> Any:
@@ -34,14 +35,5 @@ def _fits(value: object, annotation: object) -> bool:
     if origin is list:
         return isinstance(value, list) and all(_fits(item, options[0]) for item in value)
     if annotation is str and isinstance(value, str):
-        return value.isascii() or _can_be_stored(value)
+        return can_be_stored(value)
     return annotation not in (str, int, bool, NoneType) or type(value) is annotation
-
-
-def _can_be_stored(text: str) -> bool:
-    """JSON can carry half of a surrogate pair, which no file or name can hold."""
-    try:
-        text.encode(errors="surrogateescape")
-    except UnicodeEncodeError:
-        return False
-    return True

@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
 from typing import Literal
 
-from nlsh.errors import Unclear
+from nlsh.errors import NlshError, Unclear
 from nlsh.messages import t
 from nlsh.plan.entry import Entry
 from nlsh.plan.view import NameTest
@@ -16,8 +17,9 @@ from nlsh.tools.filters import name_conditions
 from nlsh.tools.patterns import any_glob, escape_glob, is_glob
 from nlsh.tools.selection import Selection
 
-Folders = Literal["itself", "contents", "both"]
-"""What a named folder stands for."""
+Folders = Literal["itself", "whole", "contents", "files", "both"]
+"""What a named folder stands for: the entry alone, the entry with all that it holds, the entries
+in it, only the files in it, or both the entry and those in it."""
 
 
 class Candidates:
@@ -50,17 +52,14 @@ class Candidates:
         selection = self.selection
         if selection.previous:
             previous = self._previous()
-            # "It" can be a folder to look into, but "them" are always the entries themselves.
-            is_one_folder = len(previous) == 1 and previous[0].type == "folder"
+            # "Sort it" looks into a folder, but "them" are always the entries themselves.
+            may_open = len(previous) == 1 and self.folders in ("files", "both")
             for entry in previous:
-                yield from self._from_entry(entry, may_open=is_one_folder and self._opens_it())
+                yield from self._from_entry(entry, may_open=may_open)
         for typed in selection.paths:
             yield from self._from_path(typed)
         if not (selection.paths or selection.previous):
             yield from self._inside(self.base)
-
-    def _opens_it(self) -> bool:
-        return self.folders != "itself" and self.selection.type != "folder"
 
     def _previous(self) -> list[Entry]:
         if self.workspace.previous is None:
@@ -102,18 +101,17 @@ class Candidates:
             yield from self._inside(folder)
 
     def _folder_to_open(self, entry: Entry) -> str | None:
-        if self.folders == "contents":
-            target = self.view.followed(entry) if self._may_follow(entry) else None
-            return target.path if target and target.type == "folder" else None
-        wants_contents = self.folders == "both" or self.selection.type in ("file", "link")
-        return entry.path if wants_contents and entry.type == "folder" else None
-
-    def _may_follow(self, entry: Entry) -> bool:
-        return entry.type != "link" or self.selection.type != "link"
+        looks_inside = self.folders in ("contents", "files")
+        if entry.type == "link" and looks_inside and self.selection.type != "link":
+            # One stray link must not spoil `ls *`.
+            with suppress(NlshError) if len(self.selection.paths) > 1 else nullcontext():
+                entry = self.view.followed(entry) or entry
+        opens = looks_inside or self.folders == "both" or self.selection.type in ("file", "link")
+        return entry.path if opens and entry.type == "folder" else None
 
     def _from_name(self, typed: str) -> Iterator[Entry]:
         """A name that may be at any depth."""
-        found = self._by_name(self.base, [escape_glob(typed) if is_glob(typed) else typed])
+        found = self._by_name(self.base, [escape_glob(typed)])
         if self.changing and not found:
             return self._from_entry(names.existing(self.workspace, typed, self.base))
         if self.changing and len({names.caseless(entry.name) for entry in found}) > 1:
@@ -130,10 +128,10 @@ class Candidates:
         for folder in self._glob_folders(parent):
             if not is_glob(parent):
                 self.tops.add(folder)
-            if self.deep and not deep and self.folders != "itself":
+            if self.deep and not deep and self.folders not in ("itself", "whole"):
                 yield from self._entering(folder, last)
                 continue
-            for entry in self._passing_named(self._walk(folder, [last], deep)):
+            for entry in self._passing_named(self._walk(folder, self._pattern(last), deep)):
                 if entry.type == "folder" or not pattern.endswith("/"):
                     yield entry
 
@@ -145,7 +143,9 @@ class Candidates:
                 yield from self._passing_names([entry])
 
     def _matcher(self, glob: str) -> NameTest:
-        return re.compile(_visible(glob) + any_glob([glob], exact=self.workspace.exact)).match
+        """As a shell expands a glob: hidden names only if it starts with a dot."""
+        visible = "" if glob.startswith(".") else r"(?!\.)"
+        return re.compile(visible + any_glob([glob], exact=self.workspace.exact)).match
 
     def _glob_folders(self, pattern: str) -> list[str]:
         if not pattern:
@@ -173,32 +173,40 @@ class Candidates:
         self.tops.add(folder)
         if self.selection.named:
             return self._by_name(folder, self.selection.named)
-        return self._walk(folder, [], self.deep)
+        return self._walk(folder, self._visible(""), self.deep)
 
     def _by_name(self, folder: str, wanted: list[str]) -> list[Entry]:
         """Every entry with one of these names, matched loosely only if none matches as typed."""
         globs = [*wanted, *(escape_glob(name) for name in wanted if "[" in name)]
-        found = {entry.path: entry for entry in self._walk(folder, globs, self.deep)}
+        as_typed = "|".join(map(self._pattern, globs))
         loosely = [] if self.workspace.exact else [name for name in wanted if not is_glob(name)]
-        seen = {names.caseless(entry.name) for entry in found.values()} if loosely else set()
+        # A rough pattern covers the name as typed too, so that one walk serves both.
+        patterns = [self._pattern(glob) for glob in globs if glob not in loosely]
+        patterns += [self._visible(name) + names.rough_regex(name) for name in loosely]
+        entries = list(self._walk(folder, "|".join(patterns), self.deep))
+        if not loosely:
+            return entries
+        matches = re.compile(as_typed).match
+        found = {entry.path: entry for entry in entries if matches(entry.name)}
+        seen = {names.caseless(entry.name) for entry in found.values()}
         for name in loosely:
             if names.caseless(name) not in seen:
-                entries = list(self._walk(folder, [], self.deep, also=names.rough_regex(name)))
                 for entry in names.best_matches(name, entries, partial=not self.changing):
                     found[entry.path] = entry
         return list(found.values())
 
-    def _walk(self, folder: str, globs: list[str], deep: bool, also: str = "") -> Iterator[Entry]:
-        selection, exact = self.selection, self.workspace.exact
-        shows_hidden = selection.hidden or any(text[0] == "." for text in selection.name_starts)
-        conditions = [*self.conditions, also]
-        if globs:
-            parts = [
-                ("" if shows_hidden else _visible(g)) + any_glob([g], exact=exact) for g in globs
-            ]
-            conditions.append("(?:" + "|".join(parts) + ")")
-        elif not shows_hidden:
-            conditions.insert(0, r"[^.]")
+    def _visible(self, glob: str) -> str:
+        """A regex that keeps hidden names out, unless they are asked for."""
+        starts = (glob, *self.selection.name_starts)
+        is_wanted = self.selection.hidden or any(text.startswith(".") for text in starts)
+        return "" if is_wanted else r"(?!\.)"
+
+    def _pattern(self, glob: str) -> str:
+        return self._visible(glob) + any_glob([glob], exact=self.workspace.exact)
+
+    def _walk(self, folder: str, pattern: str, deep: bool) -> Iterator[Entry]:
+        selection = self.selection
+        conditions = [*self.conditions, f"(?:{pattern})" if pattern else ""]
         return self.view.walk(
             folder,
             wanted=_all_of(conditions).match if any(conditions) else None,
@@ -224,10 +232,6 @@ class Candidates:
             return iter(entries)
         matches = re.compile(any_glob(self.selection.named, exact=self.workspace.exact)).match
         return (entry for entry in entries if matches(entry.name))
-
-
-def _visible(glob: str) -> str:
-    return "" if glob.startswith(".") else r"(?!\.)"
 
 
 def _all_of(conditions: list[str]) -> re.Pattern[str]:

@@ -43,6 +43,10 @@ class Document:
         return text.replace("\r\n", "\n").replace("\n", first[0] if first else "\n")
 
     def rewritten(self, text: str, command: str) -> Write:
+        if not self.entry.mode & 0o222:
+            raise Refused(
+                t("{path} is read-only.", path=self.entry.name), hint=t("Make it writable first.")
+            )
         try:
             content = (self.mark + text).encode(self.encoding, "surrogateescape")
         except UnicodeEncodeError as error:

@@ -15,6 +15,7 @@ from nlsh.tools.base import Workspace
 
 _SEPARATORS = re.compile(r"[\s_\-]+")
 _HAN = re.compile("[\u3400-\u9fff]")
+_NOT_ASCII = r"[\0-\x7f]*+(?s:.)"
 _SUGGESTION_POOL = 5_000
 
 
@@ -84,10 +85,11 @@ def _tests(typed: str, *, partial: bool) -> Iterator[Callable[[Entry], object]]:
 
 def rough_regex(typed: str) -> str:
     """Matches at the start of every name that `typed` could mean, and of few others."""
-    if not typed.isascii():
-        return ""
-    word = max(re.findall(r"[a-z0-9]+", typed.lower()), key=len, default="")
-    return r"(?si:.*?(?:[^\0-\x7f]|" + r"[\s_-]*".join(word) + "))"
+    if not (wanted := loose(typed)).isascii():
+        return _NOT_ASCII
+    letters = re.findall("[a-z0-9]", wanted)[:40]
+    in_order = "".join(f"[^{letter}{letter.upper()}]*+(?s:.)" for letter in letters)
+    return f"(?:{in_order}|{_NOT_ASCII})"
 
 
 def best_matches(typed: str, entries: Sequence[Entry], *, partial: bool = True) -> list[Entry]:

@@ -1,7 +1,7 @@
 """read."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import BinaryIO, Literal
 
 from nlsh.errors import Unclear
@@ -37,6 +37,8 @@ def read(args: ReadArgs, workspace: Workspace) -> Answer:
     if found.named_a_folder and not (
         is_filtered(args) or args.measure or args.head or args.tail or found.named
     ):
+        if args.previous:
+            args = replace(args, previous=False, paths=workspace.previous or [])
         return listing(select(args, workspace, changing=False, open_folders=True))
     if not found.entries:
         return listing([])

@@ -31,7 +31,7 @@ def search(args: SearchArgs, workspace: Workspace) -> Answer:
     """Show the lines in files that hold some text. Set recursive to cover subfolders."""
     if not args.text:
         raise Unclear(t("What should I look for?"), hint=t("Put the text in quotes."))
-    find = (regex_finder if args.regex else text_finder)(args.text, match_case=args.match_case)
+    finder = (regex_finder if args.regex else text_finder)(args.text, match_case=args.match_case)
     files = select_files(args, workspace, changing=False).entries
     lines: list[str] = []
     matched = []
@@ -40,7 +40,7 @@ def search(args: SearchArgs, workspace: Workspace) -> Answer:
             # Past the limit, one line is enough to show that a file matches.
             room = max(_MOST_LINES - len(lines), 1)
             with workspace.skipping_unreadable(entry):
-                if found := list(islice(matching_lines(workspace, entry, find), room)):
+                if found := list(islice(matching_lines(workspace, entry, finder), room)):
                     name = printable(workspace.shown(entry.path))
                     lines += [f"{name}:{number}:{line}" for number, line in found]
                     matched.append(entry)

@@ -43,10 +43,8 @@ def find(
     *,
     changing: bool,
     folders: Folders = "itself",
-    whole: bool = False,
     deep: bool = False,
     search_names: bool = True,
-    files_only: bool = False,
 ) -> Found:
     """The selected entries, in order.
 
@@ -64,13 +62,13 @@ def find(
     )
     tests = list(entry_tests(selection, workspace, changing=changing))
     found: Iterable[Entry] = candidates
-    if type := "file" if files_only else _wanted_type(selection, changing=changing):
+    if type := "file" if folders == "files" else _wanted_type(selection, changing=changing):
         # A link that is named counts as the file or folder that it is taken for.
         named = candidates.named
         found = (e for e in found if e.type == type or (e.type == "link" and e.path in named))
     if len(selection.paths) + selection.previous > 1 or any("**" in p for p in selection.paths):
         found = {entry.path: entry for entry in found}.values()
-    exclusions = candidates.exclusions
+    exclusions, whole = candidates.exclusions, folders == "whole"
     entries = exclusions.apply(list(found), candidates.tops, changing=changing, whole=whole)
     with regex_time_limit(), workspace.reading(entries) if selection.contains else nullcontext():
         for test in tests:
@@ -105,10 +103,9 @@ def select_files(
         selection,
         workspace,
         changing=changing,
-        folders="contents",
+        folders="files",
         deep=deep,
         search_names=search_names,
-        files_only=True,
     )
     for path in found.named if not selection.previous else ():
         if (entry := workspace.view.entry(path)) and entry.type == "special":
@@ -128,7 +125,7 @@ def _file_behind(entry: Entry, workspace: Workspace) -> Entry:
 def select_whole(selection: Selection, workspace: Workspace) -> list[Taken]:
     """For tools that take a folder with all that is in it, and must be told what to take."""
     require_target(selection)
-    found = find(selection, workspace, changing=True, whole=True)
+    found = find(selection, workspace, changing=True, folders="whole")
     holders = {folder for path in found.spared for folder in ancestors(path)}
     result = []
     for entry in outermost(found.entries):

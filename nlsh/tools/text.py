@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from nlsh import limits
 from nlsh.errors import Refused
@@ -21,8 +21,10 @@ _OVERLAP = 4096
 # Coloured logs are text, but chardet takes their control codes for a sign of binary data.
 _WITHOUT_TERMINAL_CODES = bytes.maketrans(b"\a\b\x1b", b"   ")
 
-Finder = Callable[[str], Iterator[int]]
-"""Given some lines, yields an offset within each line that matches."""
+
+class Finder(NamedTuple):
+    find: Callable[[str], Iterator[int]]  # given some lines, an offset in each that matches
+    clue: bytes = b""  # lower-case ASCII that any match holds
 
 
 def encoding_of(sample: bytes, western: str = "cp1252") -> str | None:
@@ -84,7 +86,7 @@ def text_finder(text: str, *, match_case: bool = False) -> Finder:
             yield offset
             start = _line_end(block, offset) + 1
 
-    return find
+    return Finder(find, text.lower().encode() if text.isascii() and text.isprintable() else b"")
 
 
 def regex_finder(pattern: str, *, match_case: bool) -> Finder:
@@ -97,20 +99,27 @@ def regex_finder(pattern: str, *, match_case: bool) -> Finder:
                 yield offset + match.start()
             offset += len(line) + 1
 
-    return find
+    return Finder(find)
 
 
 def matching_lines(
-    workspace: Workspace, entry: Entry, find: Finder, width: int = 500
+    workspace: Workspace, entry: Entry, finder: Finder, width: int = 500
 ) -> Iterator[tuple[int, str]]:
     """Line numbers and lines, cut to `width` round the match. A binary file has none."""
     with workspace.view.open(entry) as file:
-        if (encoding := encoding_in(file)) is None:
+        sample = file.read(_SAMPLE_BYTES)
+        # Most small files can be ruled out without decoding. The NULs are those of UTF-16.
+        is_ruled_out = len(sample) < _SAMPLE_BYTES and (
+            not sample or finder.clue not in sample.replace(b"\0", b"").lower()
+        )
+        if is_ruled_out or (encoding := encoding_of(sample)) is None:
+            workspace.progress.advance(entry.size)
             return
+        file.seek(0)
         number, reported, unfinished = 1, 0, ""
         for piece in blocks(file, encoding, workspace):
             block, counted = unfinished + piece, 0
-            for offset in find(block):
+            for offset in finder.find(block):
                 number += block.count("\n", counted, offset)
                 counted = offset
                 if number > reported:

@@ -43,7 +43,7 @@ def write(args: WriteArgs, workspace: Workspace) -> Proposal:
     if args.mode == "touch" and args.text:
         raise Unclear(t("The mode “touch” writes no text."))
     base = names.locate(workspace, args.folder or ".", folders_only=True, partial=False)
-    new = [typed for typed in args.paths if _is_new(typed, base, args, workspace)]
+    new = dict.fromkeys(typed for typed in args.paths if _is_new(typed, base, args, workspace))
     paths = dict.fromkeys(names.new_path(workspace, typed, base) for typed in new)
     steps: list[Step] = [_create(path, args, workspace) for path in paths]
     old = replace(args, paths=[typed for typed in args.paths if typed not in new])

@@ -134,8 +134,8 @@ def comparable(root):
         if not stat.S_ISREG(mode):
             continue
         if content[0].startswith(b"PK"):
-            with zipfile.ZipFile(path) as archive:
-                found[name] = mode, sorted(i.CRC for i in archive.infolist() if not i.is_dir())
+            with zipfile.ZipFile(path, metadata_encoding="utf-8") as archive:
+                found[name] = mode, sorted(n for n in archive.namelist() if n[-1] != "/")
         elif tarfile.is_tarfile(path):
             with tarfile.open(path) as archive:
                 found[name] = (

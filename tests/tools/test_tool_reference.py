@@ -1,0 +1,13 @@
+import json
+
+from docs.generate_tools import PAGE, page
+from nlsh.tools.registry import CORE, Registry
+
+
+def test_the_reference_is_up_to_date():
+    assert PAGE.read_text(encoding="utf-8") == page(), "run: python docs/generate_tools.py"
+
+
+def test_the_core_specs_leave_room_in_a_small_context():
+    specs = json.dumps([Registry().get(name).spec() for name in CORE], separators=(",", ":"))
+    assert len(specs) < 3 * 4096  # a token of JSON is over three characters
