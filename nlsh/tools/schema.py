@@ -5,6 +5,7 @@ Specs keep to the part of JSON Schema that every server takes: no references, pa
 
 import json
 from collections.abc import Iterable
+from dataclasses import is_dataclass
 from functools import cache
 from typing import Any
 
@@ -24,8 +25,18 @@ def _adapter(arguments_type: type) -> TypeAdapter[Any]:
     return TypeAdapter(arguments_type)
 
 
-def function_spec(name: str, description: str, arguments_type: type) -> dict[str, Any]:
+@cache
+def _json_schema(arguments_type: type) -> Schema:
     schema = _adapter(arguments_type).json_schema()
+    # pydantic reads a dataclass's own field docstrings, but not those that it inherits.
+    for base in filter(is_dataclass, arguments_type.__bases__):
+        for name, inherited in _json_schema(base)["properties"].items():
+            schema["properties"][name].setdefault("description", inherited.get("description"))
+    return schema
+
+
+def function_spec(name: str, description: str, arguments_type: type) -> dict[str, Any]:
+    schema = _json_schema(arguments_type)
     if "$defs" in schema:
         import jsonref
 

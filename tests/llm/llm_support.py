@@ -1,6 +1,5 @@
 """A person who follows a script, and a shell that talks to a scripted model."""
 
-
 from scripted_server import ScriptedModel, Server
 
 from nlsh.progress import Progress

@@ -15,7 +15,7 @@ CASES = {
     "把 1.pdf 复制到 docs": ({"docs/"}, {"docs/1.pdf": "pdf"}),
     "copy a.txt to b and delete c.txt": ({"b/", "c.txt"}, {"b/a.txt": "a"}),
 }
-QUESTION, PROMPT = r"\[y\]es", "llm[^\n]*[>❯›]"
+QUESTION, PROMPT = r"\[y\]es", "llm[^\n]*>"
 
 pytestmark = pytest.mark.skipif(not URL, reason="LIVE_BASE_URL names no server")
 

@@ -216,6 +216,7 @@ def test_specs_keep_to_what_every_server_takes(nlsh):
     for tool in nlsh.shell(extras=("weather", "calculator")).registry.all():
         parameters = tool.spec()["function"]["parameters"]
         assert parameters["type"] == "object"
+        assert all("description" in p for n, p in parameters["properties"].items() if n == "paths")
         check(parameters)
 
 

@@ -22,6 +22,7 @@ _CATALOGUE_BYTES = 1_800
 _MOST_TOOLS = 128  # OpenAI's limit
 _FOUND_BY_A_WORD = 4
 _FILTERS = {item.name for item in fields(Selection)} - {"paths"}
+_RARE_FILTERS = {"min_depth", "max_depth", "skip", "name_regex", "name_starts", "name_ends"}
 _NAMES = {
     "type": "object",
     "properties": {"names": {"type": "array", "items": {"type": "string"}}},
@@ -93,16 +94,24 @@ class Menu:
             del function["parameters"]  # how OpenAI spells "no arguments"
         selects = isinstance(tool, FileTool) and issubclass(tool.arguments_type, Selection)
         if selects and tool.name != "list":
-            function["description"] += " Filters as in list."
-            properties = parameters["properties"]
-            own = {name: value for name, value in properties.items() if name not in _FILTERS}
-            filters = {
-                name: {key: item for key, item in value.items() if key != "description"}
-                for name, value in properties.items()
-                if name in _FILTERS
-            }
-            function["parameters"] = parameters | {"properties": own | filters}
+            function["description"] += " Takes every filter of list."
+            function["parameters"] = _with_bare_filters(parameters)
         return whole | {"function": function}
+
+
+def _with_bare_filters(parameters: Json) -> Json:
+    """A server that holds the model to the spec can reach the rare ones by `list`, then "them"."""
+    properties = parameters["properties"]
+    own = {name: value for name, value in properties.items() if name not in _FILTERS}
+    own["paths"] = own["paths"] | {"description": "Names or globs; [] to select by filters."}
+    filters = {
+        name: {key: item for key, item in value.items() if key != "description"}
+        for name, value in properties.items()
+        if name in _FILTERS - _RARE_FILTERS
+    }
+    # llama.cpp has the model write required arguments first, and models start with the paths.
+    required = ["paths", *parameters.get("required", ())]
+    return parameters | {"properties": own | filters, "required": required}
 
 
 def _summary(tool: Tool) -> str:

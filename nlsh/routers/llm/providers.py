@@ -127,7 +127,9 @@ def endpoint(settings: Settings) -> Endpoint:
         key, source = settings.api_key.strip(), "api_key"
     else:
         key, source = (_variable(variable), variable) if variable else ("", "NLSH_API_KEY")
-    return Endpoint(url, settings.model or DEFAULT_MODEL, provider, key, source)
+    # A server with one model takes any name. Others answer that they have none of this name.
+    unnamed = DEFAULT_MODEL if provider is OPENAI or variable == OPENAI.key_variable else "default"
+    return Endpoint(url, settings.model or unnamed, provider, key, source)
 
 
 def retirement(model: str) -> str:
