@@ -101,6 +101,7 @@ class Session:
                 calls = [Call(name, arguments, exact=True)]
             elif name != "init":
                 return self._manage(name)
+        self.user.begin()
         return self._show(self.shell.handle(text, words, calls))
 
     def _show(self, report: Report) -> int:

@@ -48,7 +48,7 @@ def _choices(plan: Plan, preview: Preview, offer_model: bool) -> list[Choice]:
         (Choice("edit", t("[e]dit"), "e|edit|编辑|編輯"), adjustable and plan.can_be_undone),
         (Choice("select", t("[s]elect"), "s|select|选择|選擇"), adjustable and preview.changes[1:]),
         (Choice("list", t("[l]ist all"), "l|list|全部"), preview.is_summarised),
-        (Choice("model", t("ask the [m]odel"), "m|model|模型"), offer_model),
+        (Choice("model", t("[m] ask the model"), "m|model|模型"), offer_model),
     )
     return [*yes_and_no(), *(choice for choice, offered in offers if offered)]
 

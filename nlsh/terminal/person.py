@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TextIO
 
 from nlsh.disk.steps import IfExists
+from nlsh.messages import t
 from nlsh.plan.plan import Plan
 from nlsh.plan.view import View
 from nlsh.progress import Progress
@@ -46,6 +47,10 @@ class Person:
         self.progress.stop()
         self.stream(None)
 
+    def begin(self) -> None:
+        """Spin if the next step is slow, as a model can be."""
+        self.progress.start(t("Working"), None)
+
     def finish(self) -> None:
         """End a request, however it went."""
         self._make_room()
@@ -67,7 +72,9 @@ class Person:
     def confirm(self, plan: Plan, view: View, *, offer_model: bool) -> Decision:
         from nlsh.terminal.confirm import confirm
 
-        return confirm(self.prompts, plan, offer_model=offer_model)
+        decision = confirm(self.prompts, plan, offer_model=offer_model)
+        self.begin()
+        return decision
 
     def settle(self, plan: Plan) -> IfExists | None:
         from nlsh.terminal.confirm import settle

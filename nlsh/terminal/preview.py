@@ -55,10 +55,9 @@ class Preview:
         return t("over {size}", size=size) if size and not weight.complete else size
 
     def warn(self, screen: Screen) -> None:
-        for note in self.plan.notes:
-            screen.say((note, "yellow"))
-        if not self.plan.can_be_undone:
-            screen.say((t("This cannot be undone."), "bold red"))
+        notes = self.plan.notes + [t("This cannot be undone.")] * bool(self.plan.effects)
+        for note in notes:
+            screen.say((note, "yellow" if self.plan.can_be_undone else "bold red"))
 
     def lines(self, screen: Screen, *, whole: bool = False) -> Iterator[Line]:
         yield from self._commands(screen, whole)
@@ -166,10 +165,11 @@ def _inside(change: Change, weight: Weight) -> str:
 
 def _diff(detail: str) -> list[Line]:
     """A unified diff in colour. Any other remark on a change is shown dim."""
-    lines = detail.removesuffix("\n").split("\n")
+    if not detail.startswith("@@"):
+        return [[("    " + printable(detail), "dim")]]
     return [
         [("    " + printable(line.removesuffix("\r"), "\t"), _DIFF_STYLES.get(line[:1], "dim"))]
-        for line in (lines[2:] if lines[0].startswith("--- ") else lines)
+        for line in detail.removesuffix("\n").split("\n")
     ]
 
 

@@ -66,7 +66,7 @@ class ProgressBar(Progress):
         from nlsh.terminal.layout import bar, line_width, shortened
 
         amount = human_size if in_bytes else "{:,}".format
-        done, room = self._done, self._screen.size.columns - 1
+        done, room = self._done, self._screen.size.columns - 3  # an echoed ^C must not wrap
         if not total:
             spinner = _SPINNER[int(seconds / _FRAME) % len(_SPINNER)]
             so_far = f" {amount(done)}" if done else ""

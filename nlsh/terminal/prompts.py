@@ -79,6 +79,8 @@ class Prompts:
         from prompt_toolkit.output import ColorDepth
         from prompt_toolkit.output.vt100 import Vt100_Output
 
+        if not self.screen.can_redraw:
+            return {}  # left to itself, prompt-toolkit has a mode for dumb terminals
         depth = None if self.screen.has_colour else ColorDepth.DEPTH_1_BIT
         term = os.environ.get("TERM")
         return {

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from scripted_server import ScriptedModel, says
+from scripted_server import ScriptedModel, call, says
 from support import COMMAND
 from terminals import CTRL_C, CTRL_D, DOWN, Terminal
 
@@ -157,3 +157,18 @@ def test_a_progress_bar_appears_late_on_a_terminal_only_and_leaves_no_trace(nlsh
         assert terminal.lines[terminal.screen.cursor.y] == ""
     piped = [sys.executable, "-c", WORK.format(wait="time.sleep(0.7)")]
     assert subprocess.run(piped, capture_output=True, check=True).stderr == b""
+
+
+def test_a_misreading_can_be_sent_to_the_model_with_a_correction(nlsh):
+    nlsh.given({"1.pdf": "x", "docs/": ""})
+    with ScriptedModel(call("copy", paths=["1.pdf"], destination="docs")) as model:
+        arguments = ["--mode=route", "--base-url", model.base_url, "move 1.pdf to docs"]
+        with Terminal.nlsh(nlsh, *arguments) as terminal:
+            terminal.shows("[m] ask the model")
+            assert model.requests == []
+            terminal.send("m\r")
+            terminal.answer("What should be different?", "keep the original")
+            terminal.answer("Copy 1 file", "y")
+            assert terminal.exit_code() == 0
+        assert "keep the original" in str(model.requests)
+    assert nlsh.files() == {"1.pdf": "x", "docs/1.pdf": "x"}

@@ -71,3 +71,17 @@ def test_the_bottom_bar_neither_changes_files_nor_walks_the_tree(nlsh, monkeypat
     assert "recursive" in foresee(nlsh.shell(), "find . -name '*.txt'")
     assert foresee(nlsh.shell(), "grep -r x .").startswith("search")
     assert nlsh.files() == {"a.txt": "x", "deep/b.txt": "x"}
+
+
+def test_the_bottom_bar_reads_a_sentence_and_a_missing_piece_is_asked_for(nlsh):
+    nlsh.given({"1.pdf": "x", "2.pdf": "", "docs/": ""})
+    with Terminal.nlsh(nlsh) as terminal:
+        terminal.at_prompt()
+        terminal.send("move the pdfs to docs")
+        terminal.shows("Move 2 files to docs/")
+        terminal.send(CTRL_C)
+        terminal.enter("move 1.pdf")
+        terminal.answer("\nWhere to?", "docs")
+        terminal.answer("[y]es", "y")
+        terminal.shows("Moved")
+    assert nlsh.files() == {"docs/1.pdf": "x", "2.pdf": ""}
