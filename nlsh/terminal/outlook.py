@@ -29,10 +29,12 @@ class Outlook:
     def __init__(self, shell: Shell, on_change: Callable[[], None]) -> None:
         self._shell, self._on_change = shell, on_change
         self._line, self._typed = "", threading.Event()
+        self._thread = threading.Thread(target=self._work, daemon=True)
         self.text = ""
 
     def start(self) -> None:
-        threading.Thread(target=self._work, daemon=True).start()
+        if self._thread.ident is None:
+            self._thread.start()
 
     def follow(self, line: str) -> None:
         self._line = line

@@ -65,7 +65,8 @@ class Repl:
 
     def run(self) -> int:
         self._welcome()
-        self._outlook.start()
+        # Loading the model any sooner would delay the first prompt.
+        self._session.app.after_render += lambda _: self._outlook.start()
         while True:
             try:
                 self._outlook.follow("")
