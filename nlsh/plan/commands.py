@@ -58,6 +58,8 @@ def _parts(plan: Plan) -> Iterator[tuple[str, str, str]]:
                 yield "ln -s --", quote(step.points_to), word(step.path)
             case steps.Chmod():
                 yield f"chmod {step.mode:03o} --", word(step.path), ""
+            case steps.Touch() if not (plan.undoes or plan.redoes):
+                yield "touch --", word(step.path), ""
             case steps.Touch():
                 when = datetime.fromtimestamp(step.mtime_ns / 1e9).strftime("%Y%m%d%H%M.%S")
                 yield f"touch -t {when} --", word(step.path), ""

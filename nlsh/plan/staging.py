@@ -12,7 +12,7 @@ from nlsh.disk.steps import IfExists, Step
 from nlsh.errors import Refused, Unclear
 from nlsh.messages import t, tn
 from nlsh.plan.entry import NAME_BYTES, Entry
-from nlsh.plan.paths import operand, relative, split_extension
+from nlsh.plan.paths import ancestors, operand, relative, split_extension
 from nlsh.plan.plan import Change, Conflict, Plan
 from nlsh.plan.view import View, join
 
@@ -27,6 +27,7 @@ class Stage:
         self.if_exists, self.left_out = if_exists, left_out
         self._next_number: dict[str, int] = {}
         self._skipped = 0
+        self._left_behind: dict[str, str] = {}  # sources of skipped steps, by each path above them
         self._in_batch: set[str] = set()
 
     def add(self, batch: Iterable[Step], *, in_order: bool = False) -> None:
@@ -77,6 +78,12 @@ class Stage:
                 self._transfer(step)
             case steps.Trash():
                 source = self._source(step.path, removing=True)
+                if step.path in self._left_behind:
+                    note = t(
+                        "{path} is deleted although an earlier step skipped it.",
+                        path=self._shown(self._left_behind[step.path]),
+                    )
+                    self.plan.notes.append(note)
                 self._record("delete", source)
                 self._commit(step, source)
             case steps.MakeFolder():
@@ -197,7 +204,7 @@ class Stage:
             case "keep_both":
                 return self._free_name(target, source)
             case "replace" if target in self.left_out:
-                self._skipped += 1
+                self._skip(step)
             case "replace" if target in self._in_batch:
                 # Leave to overwrite what was there is not leave to lose one of the files in hand.
                 return self._free_name(target, source)
@@ -209,10 +216,15 @@ class Stage:
                 self._stage(steps.Trash(target))
                 return target
             case "skip":
-                self._skipped += 1
+                self._skip(step)
             case "ask":
                 self.plan.conflicts.append(Conflict(step.path, target))
         return None
+
+    def _skip(self, step: Step) -> None:
+        self._skipped += 1
+        for source in step.reads if isinstance(step, steps.Write) else (step.path,):
+            self._left_behind |= dict.fromkeys((source, *ancestors(source)), source)
 
     def _free_name(self, path: str, source: Entry) -> str:
         for candidate in self._numbered(path, source):

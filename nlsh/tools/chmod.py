@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from nlsh.disk.steps import Chmod
 from nlsh.errors import Refused, Unclear
@@ -31,8 +31,6 @@ def chmod(args: ChmodArgs, workspace: Workspace) -> Proposal:
     """Change permissions."""
     require_target(args)
     new_mode = _parsed(args.mode)
-    if workspace.exact and args.recursive and not any("*" in path for path in args.paths):
-        args = replace(args, hidden="include")
     found = find(args, workspace, changing=True, folders="both" if args.recursive else "itself")
     entries = [entry for entry in found.entries if entry.type in ("file", "folder")]
     others = {entry.path for entry in found.entries if entry.type not in ("file", "folder")}

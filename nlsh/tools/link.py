@@ -26,18 +26,13 @@ class LinkArgs(ToolArgs):
 @file_tool("link")
 def link(args: LinkArgs, workspace: Workspace) -> list[Step]:
     """Create a link to a file or folder."""
-    if workspace.exact and not args.hard and args.path:
-        # `ln -s` stores its text as typed, to be read from the link's own folder.
-        place = _place(args, os.path.basename(args.path.rstrip("/")), workspace)
-        source = workspace.view.resolve(os.path.dirname(place), args.path)
-        points_to = source if args.path.startswith("~") else args.path
-    else:
-        entry = names.existing(workspace, args.path)
-        if args.hard and entry.type != "file":
-            raise Refused(t("Only a file can have a hard link."), hint=t("Make a symbolic link."))
-        place, source = _place(args, entry.name, workspace), entry.path
-        points_to = source if args.hard else os.path.relpath(source, os.path.dirname(place))
-    if place == source:
+    entry = names.existing(workspace, args.path)
+    if args.hard and entry.type != "file":
+        raise Refused(t("Only a file can have a hard link."), hint=t("Make a symbolic link."))
+    place, points_to = _place(args, entry.name, workspace), entry.path
+    if not (args.hard or args.path.startswith(("/", "~/"))):
+        points_to = os.path.relpath(entry.path, os.path.dirname(place))
+    if place == entry.path:
         raise Refused(t("A link cannot point to itself."), hint=t("Give the link another name."))
     return [Link(place, points_to, args.hard, args.if_exists)]
 

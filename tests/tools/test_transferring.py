@@ -121,6 +121,13 @@ def test_the_preview_knows_what_goes_with_a_folder(nlsh):
     assert not total(weigh(plan.changes, most_entries=2)).complete
 
 
+def test_deleting_what_was_skipped_is_pointed_out(nlsh):
+    nlsh.given({"old/a": "1", "new/a": "2"})
+    move = ("move", {"folder": "old", "destination": "new", "if_exists": "skip"})
+    notes = planned(nlsh, move, ("delete", {"paths": ["old"]})).plan.notes
+    assert "old/a is deleted although an earlier step skipped it." in notes
+
+
 def test_a_large_delete_says_when_the_space_comes_back(nlsh):
     nlsh.given({"films/a.mkv": ""})
     os.truncate(nlsh.root / "films/a.mkv", 200 << 20)
