@@ -29,25 +29,25 @@ class Dispatcher:
     """Each router is imported when it is first needed. `may_ask` is off under --yes."""
 
     def __init__(self, settings: Settings, user: User, *, may_ask: bool) -> None:
-        self._settings, self._user, self._may_ask = settings, user, may_ask
+        self.settings, self._user, self._may_ask = settings, user, may_ask
         self.registry = Registry(self._load_added)
 
     def _load_added(self) -> list[Tool]:
         from nlsh.plugins.loading import load
 
-        return load(self._settings, self._user.notify)
+        return load(self.settings, self._user.notify)
 
     @cached_property
     def local_router(self) -> "LocalRouter":
         from nlsh.routers.local.router import LocalRouter
 
-        return LocalRouter(self._settings.local_model)
+        return LocalRouter(self.settings.local_model)
 
     @cached_property
     def _model(self) -> "Model":
         from nlsh.agent.model import Model
 
-        return Model(self._settings, self.registry, self._user)
+        return Model(self.settings, self.registry, self._user, may_ask=self._may_ask)
 
     def plan(self, text: str, words: list[str] | None, new: NewPlanner, report: Report) -> Planner:
         """Fills in the report's router, calls and reply, also when it raises."""
@@ -58,7 +58,7 @@ class Dispatcher:
         try:
             routing = literal.route(request)
         except Unsure:
-            if self._settings.router == "llm":
+            if self.settings.router == "llm":
                 return self.ask_model(text, words, new, report)
             return self._plan_sentence(request, new, report)
         return self.follow(routing, new, report)
@@ -140,17 +140,17 @@ class Dispatcher:
     def _has_added_tools(self) -> bool:
         from nlsh.plugins.sources import any_enabled
 
-        return any_enabled(self._settings)
+        return any_enabled(self.settings)
 
     @property
     def _hands_over(self) -> bool:
-        return self._settings.router == "auto" and self._settings.model_chosen
+        return self.settings.router == "auto" and self.settings.model_chosen
 
     @property
     def can_offer_model(self) -> bool:
         from nlsh.routers.llm.providers import key_in_environment
 
-        return self._hands_over or (self._settings.router == "auto" and key_in_environment())
+        return self._hands_over or (self.settings.router == "auto" and key_in_environment())
 
     def model_agreed(self, unsure: Unsure | None = None) -> bool:
         """A key that merely sits in the environment earns an offer, or a hint in `unsure`."""
@@ -158,7 +158,7 @@ class Dispatcher:
 
         if self._hands_over or not self.can_offer_model:
             return self._hands_over
-        server = endpoint(self._settings)
+        server = endpoint(self.settings)
         values = {"model": server.model, "server": server.name}
         if self._user.present and self._may_ask:
             if unsure:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from nlsh.conversation import Conversation
@@ -38,9 +38,14 @@ class Shell:
     yes: bool = False
     dry_run: bool = False
 
-    @cached_property
+    def __post_init__(self) -> None:
+        self._latest = Dispatcher(self.settings, self.user, may_ask=not self.yes)
+
+    @property
     def _dispatcher(self) -> Dispatcher:
-        return Dispatcher(self.settings, self.user, may_ask=not self.yes)
+        if self._latest.settings is not self.settings:  # `setup` has run in this session
+            self.__post_init__()
+        return self._latest
 
     @property
     def registry(self) -> Registry:

@@ -11,6 +11,7 @@ from nlsh.errors import Cancelled, NlshError, Refused
 from nlsh.messages import t
 from nlsh.routers.base import Request
 from nlsh.routers.llm.failures import NoAnswer
+from nlsh.routers.llm.prompt import CUT_SHORT
 from nlsh.routers.llm.replies import RawCall, Reply
 from nlsh.routers.llm.router import Chat, LlmRouter
 from nlsh.tools.base import Answer, Call
@@ -18,7 +19,7 @@ from nlsh.tools.names import Ambiguous
 from nlsh.tools.planner import Planner
 from nlsh.tracing import trace_call, trace_result
 
-_RESULT_BYTES = 4_000  # leaves room in a 4,096-token context
+_RESULT_BYTES = 3_000  # leaves room in a 4,096-token context
 _HOSTED_RESULT_BYTES = 48_000
 _LEAST_RESULT_BYTES = 500
 _NODS = ("", "ok", "done")
@@ -52,29 +53,39 @@ class Agent:
         self._mistakes: list[_Mistake] = []
         self._made: set[str] = set()
         self._notes: list[str] = []
-        self._streaming = False
+        self._streaming = self._saw_only_part = False
 
-    def run(self) -> str:
-        """Leaves the answers and the plan in `planner`, and returns the model's last words."""
-        words = self._converse()
+    def run(self, *, supervised: bool) -> str:
+        """Leaves the answers and the plan in `planner`, and returns the model's last words.
+
+        If the server fails part-way, only a person can judge whether that much is wanted.
+        """
+        words = ""
+        try:
+            words = self._converse()
+        except NoAnswer as error:
+            if not (self._mistakes or (supervised and self.planner.calls)):
+                if self.planner.calls:
+                    stopped = t("The model did not finish, so nothing was changed.")
+                    error.message = f"{stopped} {error.message}"
+                raise
+            note = t("The model did not finish, so this may be incomplete.")
+            self._notes.append(f"{note} {error.message}")
         if self._mistakes:
             raise self._mistakes[-1].error
         self.planner.plan.notes.extend(dict.fromkeys(self._notes))
         if not self.planner.calls:
             return words
-        return words if self._has_a_say() and words.lower().strip(".! ") not in _NODS else ""
+        if not self._has_a_say() or words.lower().strip(".! ") in _NODS:
+            words = ""
+        if self._saw_only_part and (words or not self.planner.plan.is_empty):
+            self.planner.plan.notes.append(t("The model saw only the start of a long result."))
+        return words
 
     def _converse(self) -> str:
         seen: list[list[object]] = []
         for _ in range(limits.MODEL_STEPS):
-            try:
-                reply = self._ask()
-            except NoAnswer as error:
-                if not (self.planner.calls or self._mistakes):
-                    raise
-                note = t("The model did not finish, so this may be incomplete.")
-                self._notes.append(f"{note} {error.message}")
-                return ""
+            reply = self._ask()
             if not reply.calls:
                 return reply.text
             wanted: list[object] = [(call.tool, call.arguments) for call in reply.calls]
@@ -213,4 +224,5 @@ class Agent:
                 self._notes.append(objection)
                 return results.WITHHELD
             outcome = results.of_answer(outcome, workspace, room)
+            self._saw_only_part |= outcome.endswith((CUT_SHORT, results.NARROW))
         return self._router.client.endpoint.redacted(outcome)

@@ -19,7 +19,10 @@ _EXCHANGES_KEPT = 6
 
 
 class Model:
-    def __init__(self, settings: Settings, registry: Registry, user: User) -> None:
+    def __init__(
+        self, settings: Settings, registry: Registry, user: User, *, may_ask: bool
+    ) -> None:
+        self._supervised = user.present and may_ask
         self._router = LlmRouter(settings, registry, user)
         self._privacy = Privacy(self._router.client.endpoint, user)
 
@@ -30,7 +33,7 @@ class Model:
         else:
             agent = Agent(self._router, self._privacy, request, planner)
             try:
-                report.reply = agent.run()
+                report.reply = agent.run(supervised=self._supervised)
             finally:
                 planner, report.calls = agent.planner, agent.calls
         if not planner.calls:

@@ -1,14 +1,15 @@
 """Which file contents may reach a model, and what may leave the machine once some have."""
 
 import json
+import os
 import re
 from fnmatch import fnmatchcase
 
 from nlsh.errors import Cancelled
 from nlsh.messages import some_of, t
 from nlsh.plan.entry import Entry
-from nlsh.plan.paths import relative
 from nlsh.plugins.base import AddedTool
+from nlsh.routers.llm.prompt import is_hidden
 from nlsh.routers.llm.providers import Endpoint
 from nlsh.tools.base import Answer, Call, Tool, Workspace
 from nlsh.tools.names import caseless
@@ -18,6 +19,13 @@ _KEY_FILES = (
     *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*"),
     *("*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.kdbx"),
     *("*.env", "*.tfstate", "*.tfvars", "*credentials*", "secret.*", "secrets.*", "*api?key*"),
+)
+# A name that follows one of these may be a file to keep away from the model.
+_EXCLUDING = re.compile(
+    r"(?<![\w./-])(?:not|never|except|excluding|exclude|without|but|skip|skipping|ignore|ignoring"
+    r"|apart from|other than|besides|leave out|don['’]?t)(?![\w-]|[./]\w)"
+    r"|除了|不要|不包括|排除|跳过|跳過|忽略|别[读看发]|別[讀看發]",
+    re.ASCII | re.IGNORECASE,
 )
 
 
@@ -37,9 +45,10 @@ class Privacy:
 
     def objection(self, answer: Answer, request: str, workspace: Workspace) -> str:
         """Why the answer's text must stay on this machine, or nothing if it may go."""
-        unnamed = [e for e in answer.contents_of if not _is_named(e, request, workspace)]
+        wanted = _EXCLUDING.split(request, maxsplit=1)[0]
+        unnamed = [e for e in answer.contents_of if not _is_named(e, wanted, workspace)]
         secret = [e for e in unnamed if _is_secret(e, workspace)]
-        if secret or (unnamed and "PRIVATE KEY-----" in answer.text):
+        if secret or (unnamed and re.search("PRIVATE KEY( BLOCK)?-----", answer.text)):
             return t(
                 "The model was not shown {names}: hidden files and keys go to it only when named.",
                 names=_names(secret or unnamed, workspace),
@@ -85,9 +94,8 @@ def _is_named(entry: Entry, request: str, workspace: Workspace) -> bool:
 def _is_secret(entry: Entry, workspace: Workspace) -> bool:
     if entry.origin is None:
         return True  # a staged file, which may be an edited copy of anything
-    parts = relative(entry.origin, workspace.view.sandbox.root).casefold().split("/")
-    hidden = any(part.startswith(".") and part != ".." for part in parts)
-    return hidden or any(fnmatchcase(parts[-1], pattern) for pattern in _KEY_FILES)
+    name = os.path.basename(entry.origin).casefold()
+    return is_hidden(entry.origin, workspace) or any(fnmatchcase(name, key) for key in _KEY_FILES)
 
 
 def _names(entries: list[Entry], workspace: Workspace) -> str:

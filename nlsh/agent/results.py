@@ -10,15 +10,16 @@ from nlsh.tools.base import Answer, Workspace
 
 WITHHELD = "The user can see this result, but you may not. Do not try another way."
 REPEATED = "You already made this call, and it was not run again. Go on, or finish."
+NARROW = "Narrow the filters to see them."
 _CHANGES_SHOWN = 5
 
 
 def of_answer(answer: Answer, workspace: Workspace, room: int) -> str:
     body = clipped(answer.text, room)
     if answer.entries and not answer.text:
-        rows = fitting(_rows(answer, workspace), room)
+        rows = fitting(_rows(answer, workspace), room * 3 // 4)  # rows take more tokens than prose
         left = len(answer.entries) - len(rows)
-        body = "\n".join(rows + [f"…and {left} more. Narrow the filters to see them."] * (left > 0))
+        body = "\n".join(rows + [f"…and {left} more. {NARROW}"] * (left > 0))
     return "\n".join(filter(None, (answer.message, body))) or "(empty)"
 
 

@@ -1,7 +1,9 @@
 """HTTP for added tools: bounded in time and size, with errors that never show a key."""
 
 import json
+import re
 import time
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
@@ -13,6 +15,7 @@ from nlsh.messages import t
 from nlsh.routers.llm.providers import is_loopback, redacted
 
 _SECONDS = 20.0
+_REDIRECTS = 3
 _REPLY_BYTES = 32 << 20
 
 
@@ -36,27 +39,40 @@ class Page(NamedTuple):
         return Failed(message)
 
 
-def fetch(url: str, method: str = "GET", *, key: str = "", **options: Any) -> Page:
-    """`options` are httpx's. A request that carries a key follows no redirect."""
+def fetch(
+    url: str, method: str = "GET", *, key: str = "", may_leave: bool = False, **options: Any
+) -> Page:
+    """`options` are httpx's. Only a GET with no key is redirected, elsewhere if `may_leave`."""
     headers = {"User-Agent": f"nlsh/{__version__} (a natural-language shell)"}
     headers |= options.pop("headers", {})
-    keys, host = (key, quote(key, safe="")), url
+    keys, host = (key, quote(key, safe="")), without_password(url)
     try:
-        host = urlsplit(url).netloc.rpartition("@")[2]
-        with httpx2.stream(
-            method,
-            url,
-            headers=headers,
-            timeout=_SECONDS,
-            follow_redirects=method == "GET" and not key,
-            trust_env=not is_loopback(url),
-            **options,
-        ) as response:
+        host = urlsplit(host).netloc
+        with (
+            httpx2.Client(
+                timeout=_SECONDS,
+                follow_redirects=method == "GET" and not key,
+                max_redirects=_REDIRECTS,
+                trust_env=not is_loopback(url),
+                event_hooks={"request": [] if may_leave else [partial(_stay_at, httpx2.URL(url))]},
+            ) as client,
+            client.stream(method, url, headers=headers, **options) as response,
+        ):
             text = _body(response).decode(response.encoding or "utf-8", errors="replace")
             return Page(host, response.status_code, redacted(text, *keys))
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
         reason = redacted(str(error) or type(error).__name__, *keys).rstrip(".")
         raise Failed(t("Could not reach {server}: {reason}.", server=host, reason=reason)) from None
+
+
+def without_password(url: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", url, count=1)
+
+
+def _stay_at(first: httpx2.URL, request: httpx2.Request) -> None:
+    """Otherwise a service could have nlsh fetch a private address, and show it to the model."""
+    if request.url.netloc != first.netloc or request.url.scheme not in (first.scheme, "https"):
+        raise httpx2.RequestError(t("it redirects to another server"))
 
 
 def _body(response: httpx2.Response) -> bytes:

@@ -59,6 +59,23 @@ def test_a_change_is_made_once_however_the_model_goes_on(bench, nlsh, afterwards
     assert ("may be incomplete" in reply["message"]) == (afterwards is not MOVE)
 
 
+@pytest.mark.parametrize("first", [MOVE, call("read", paths=["a.txt"])])
+@pytest.mark.parametrize("user", [None, Person()])
+def test_half_a_job_is_a_failure_when_nobody_will_be_asked(bench, nlsh, first, user):
+    reply = bench.script(first, error(500, "crashed")).ask(user=user, yes=True)
+
+    assert (reply["status"], nlsh.files()) == ("failed", TREE)
+    assert "nothing was changed" in reply["message"]
+
+
+def test_the_user_is_told_of_an_answer_made_from_part_of_a_file(bench, nlsh):
+    nlsh.given({"long.txt": "and so on\n" * 900})
+    for name in ("long.txt", "a.txt"):
+        reply = bench.script(call("read", paths=[name]), says("It rambles.")).ask()
+        assert reply["output"].endswith("It rambles.")
+        assert ("only the start" in reply["message"]) == (name == "long.txt")
+
+
 def test_a_model_that_goes_round_in_a_circle_is_stopped(bench, nlsh):
     copy, look = call("copy", paths=["a.txt"], destination="b.txt"), call("list")
     reply = bench.script(*[copy, look] * 20).ask()
@@ -81,7 +98,7 @@ def test_results_are_bounded_for_the_model_but_not_for_the_user(bench, nlsh):
     reply = bench.script(call("list", extensions=["log"]), says("OK")).ask()
 
     assert len(reply["paths"]) == 500
-    assert len(bench.results[0]) < 4200
+    assert len(bench.results[0]) < 3000
     assert "more. Narrow" in bench.results[0]
 
 
@@ -201,7 +218,7 @@ def test_the_prompt_is_small_bounded_and_starts_the_same(bench, nlsh):
     assert (few["tools"], few["messages"][0]) == (many["tools"], many["messages"][0])
     assert few["messages"][0]["content"].endswith("Be terse.")
     assert len(many["messages"][1]["content"].encode()) < 1100
-    assert len(json.dumps(many, ensure_ascii=False, separators=(",", ":")).encode()) < 11_000
+    assert len(json.dumps(many, ensure_ascii=False, separators=(",", ":")).encode()) < 9_000
 
 
 def test_the_model_hears_of_its_earlier_requests_but_not_of_literal_ones(bench, nlsh):

@@ -20,6 +20,11 @@ def ask_remote(bench, request, user=None, **settings):
         ("summarise notes.txt.", True),
         ("总结NOTES.TXT的内容", True),
         ("summarise ./notes.txt", True),
+        ("summarise notes.txt but not the rest", True),
+        ("compare not.txt, skip-list and notes.txt", True),
+        ("summarise everything except notes.txt", False),
+        ("Don’t read notes.txt", False),
+        ("除了notes.txt都总结一下", False),
         ("summarise old-notes.txt", False),
         ("summarise docs/notes.txt", False),
         ("which of these notes is about renting?", False),
@@ -64,6 +69,7 @@ def test_a_model_on_this_machine_reads_without_asking(bench):
         [call("read", paths=[".env"])],
         [call("read", paths=["id_rsa"])],
         [call("read", paths=["plain.txt"])],
+        [call("read", paths=["pgp.asc"])],
         [call("read", paths=["shortcut.txt"])],
         [call("read", paths=[".config/app.ini"])],
         [call("search", text="TOKEN", hidden="include")],
@@ -73,11 +79,21 @@ def test_a_model_on_this_machine_reads_without_asking(bench):
 def test_hidden_files_and_keys_stay_unless_named(bench, nlsh, script):
     nlsh.given({"shortcut.txt": LinkTo(".env"), ".config/app.ini": "TOKEN=hidden"})
     nlsh.given({"plain.txt": "-----BEGIN PRIVATE KEY-----\nkeymaterial"})
+    nlsh.given({"pgp.asc": "-----BEGIN PGP PRIVATE KEY BLOCK-----\nkeymaterial"})
     reply = bench.script(*script, says("OK")).ask("summarise todo.txt")
 
     assert "only when named" in reply["message"]
     assert "=hidden" not in bench.sent
     assert "keymaterial" not in bench.sent
+
+
+def test_hidden_names_from_a_literal_command_stay(bench):
+    shell = bench.script(says("Hello")).start()
+    assert ".env" in shell.handle("ls -a").to_json()["paths"]
+    shell.handle("hi")
+
+    assert "previous=true" in bench.sent
+    assert ".env" not in bench.sent
 
 
 def test_a_named_hidden_file_goes_but_the_models_own_key_does_not(bench, nlsh):

@@ -215,3 +215,29 @@ def test_a_huge_api_keeps_the_prompt_small_and_is_searched_by_keyword(bench, tmp
 
     assert len(bench.model.received[0].body) < 14_000
     assert bench.offered(1) == [*bench.offered(0), "get_last"]
+
+
+def test_a_long_enum_is_abridged_for_a_small_context_but_still_checked(bench, tmp_path):
+    values = [f"measure_{n}" for n in range(900)]
+    operation = {"parameters": [{"name": "what", "in": "query", "schema": {"enum": values}}]}
+    document = {"openapi": "3.1.0", "paths": {"/now": {"get": operation}}}
+    (path := tmp_path / "api.json").write_text(json.dumps(document))
+    bench.script(call("get_now", what="else"), says("Hi")).ask(openapi=(Api(str(path)),))
+
+    assert len(json.dumps(bench.model.requests[1]["tools"][-1])) < 400
+    assert "measure_1" in bench.results[0]
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_call_is_redirected_only_within_its_server(bench, ask, elsewhere):
+    other = bench.serve(lambda request: "found")
+    moved = Response(b"", 302, {"location": other.url * elsewhere + "/new"})
+    api = bench.serve(lambda request: "found" if request.path == "/new" else moved)
+    reply = ask(call("getPet", id=1), base_url=api.url)
+
+    assert (reply["status"], other.received) == ("failed" if elsewhere else "done", [])
+
+
+def test_a_password_in_the_address_is_not_previewed(ask, store):
+    reply = ask(call("deletePet", id=1), base_url=store.url.replace("//", "//me:hunter2@"))
+    assert reply["commands"] == [f"DELETE {store.url}/pets/1"]

@@ -1,6 +1,8 @@
 import json
+import subprocess
+import sys
 import time
-from itertools import repeat
+from itertools import chain, repeat
 
 import pytest
 from llm_support import Person
@@ -153,6 +155,7 @@ def test_streamed_calls_are_assembled_whatever_their_index(bench, nlsh, index):
         (completion({"refusal": "I will not."}), "unclear", "I will not."),
         (says(f"<tool_call>{json.dumps(DELETE)}"), "unclear", "could not read"),
         (Response(repeat(b" " * 65536)), "refused", "too large"),
+        (Response(repeat(b" " * 65536), 400), "failed", "error 400"),
     ],
 )
 def test_what_waiting_cannot_mend_fails_at_once_with_the_fix(bench, nlsh, reply, status, said):
@@ -185,9 +188,37 @@ def _drip():
         yield b" "
 
 
-@pytest.mark.parametrize("slow", [lambda _: time.sleep(3), lambda _: Response(_drip())])
+@pytest.mark.parametrize(
+    "slow", [lambda _: time.sleep(3), lambda _: Response(_drip()), lambda _: Response(_drip(), 400)]
+)
 def test_a_slow_server_meets_the_deadline(bench, slow):
     assert "in time" in bench.script(slow).ask(timeout=0.3)["message"]
+
+
+def test_a_stream_is_over_at_its_last_event(bench):
+    stream = streamed(delta("stop", content="Hello there."))
+    stream.body = chain(stream.body, _drip())
+    assert bench.script(stream).ask(user=Person(), timeout=2)["output"] == "Hello there."
+
+
+def test_a_stream_reports_its_tokens_if_the_server_can(bench):
+    stream = streamed(delta("stop", content="Hello."), {"usage": {"prompt_tokens": 7}})
+    bench.script(error(400, "Unknown name stream_options"), stream).ask(user=Person())
+
+    assert ["stream_options" in sent for sent in bench.model.requests] == [True, False]
+    assert "tokens in 7" in str(bench.user.traces)
+
+
+def test_the_sdks_unused_types_wait_until_they_are_wanted():
+    code = """if True:
+        import sys
+        from nlsh.routers.llm.sdk import openai
+        assert "openai.types.responses.response" not in sys.modules
+        from openai.types.responses import Response
+        assert openai.types.responses.Response is Response and openai.types.Batch
+        assert openai.OpenAI(api_key="unused").chat.completions.create
+    """
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_bad_settings_and_a_server_that_is_down_get_one_message(bench):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from llm_support import Person
 from scripted_server import call, says
@@ -108,6 +110,16 @@ def test_literal_commands_come_first_and_load_no_plugin(ask, bench, plugin):
     assert bench.ask("ls a.txt")["router"] == "literal"
     assert ask(Call("list", {"paths": ["a.txt"]}))["router"] == "local"
     assert bench.model.received == bench.user.notices == []
+
+
+def test_a_server_chosen_during_a_session_gets_the_next_request(ask, bench):
+    shell, first = bench.start(mode="route"), bench.model
+    shell.handle("some sentence")
+    shell.settings = replace(shell.settings, base_url=bench.script(says("Hi")).model.base_url)
+    shell.handle("another sentence")
+
+    assert len(first.requests) == len(bench.model.requests) == 1
+    assert "some sentence" not in bench.sent
 
 
 def test_a_very_long_sentence_is_refused_unsent(ask, bench):

@@ -16,7 +16,7 @@ from nlsh.errors import Failed
 from nlsh.messages import t
 from nlsh.plugins.functions import described
 from nlsh.plugins.openapi.operation import Operation
-from nlsh.plugins.web import fetch
+from nlsh.plugins.web import fetch, without_password
 from nlsh.settings import Api
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch")
@@ -72,7 +72,7 @@ def _read(source: str) -> Any:
 
 def _text(source: str) -> str:
     if source.startswith(("http://", "https://")):
-        page = fetch(source)
+        page = fetch(source, may_leave=True)
         if page.status != 200:
             raise page.failure()
         return page.text
@@ -81,8 +81,7 @@ def _text(source: str) -> str:
 
 
 def _shown(source: str) -> str:
-    """Without a URL's password or query."""
-    return re.sub(r"(?<=://)[^/]*@|\?.*", "", source)
+    return without_password(source).partition("?")[0]
 
 
 def _refuse(uri: str) -> NoReturn:

@@ -13,7 +13,7 @@ from nlsh.messages import t
 from nlsh.plan.plan import Effect
 from nlsh.plugins.base import AddedTool
 from nlsh.plugins.openapi.parameters import Parameter, by_argument, scalar
-from nlsh.plugins.web import fetch
+from nlsh.plugins.web import fetch, without_password
 from nlsh.settings import Api
 from nlsh.tools.base import Answer, Result, Workspace
 from nlsh.tools.schema import Schema, bad_arguments, portable, spec
@@ -85,7 +85,8 @@ class Operation(AddedTool):
         if self.read_only:
             return Answer(self._send(url, headers, key, None))
         body = arguments.get("body") if self._media_type else None
-        shown = [self._method, url, *(f"{name}:{value}" for name, value in headers.items())]
+        shown = [self._method, without_password(url)]
+        shown += [f"{name}:{value}" for name, value in headers.items()]
         if body is not None:
             shown.append(json.dumps(body, ensure_ascii=False))
         return Effect(" ".join(shown), lambda: self._send(url, headers, key, body))

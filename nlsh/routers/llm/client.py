@@ -7,20 +7,17 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 import httpx2
-import openai
 
-from nlsh import limits
 from nlsh.messages import t
-from nlsh.routers.llm import providers, replies
+from nlsh.routers.llm import providers, replies, transport
 from nlsh.routers.llm.failures import NoAnswer, Trouble, address_hint, key_hint
 from nlsh.routers.llm.replies import Json, Reply
+from nlsh.routers.llm.sdk import openai
 from nlsh.settings import Settings
 
 _PAUSES = (0.5, 1.0, 2.0)
 _LONGEST_PAUSE = 20.0
 _CONNECT_SECONDS = 5.0
-_STREAM_OVERHEAD = 32  # each streamed token comes wrapped in a whole JSON object
-_EVENTS = {"content-type": "text/event-stream"}
 _PLAIN_HEADERS = ("host", "accept", "content-", "connection", "user-agent")
 
 
@@ -43,11 +40,9 @@ class Client:
             endpoint.key_source == providers.OPENAI.key_variable
         )
         self._no_reasoning = self._is_openai and endpoint.model == providers.DEFAULT_MODEL
+        self._asks_for_usage = True
         with self._explained():
-            http = httpx2.Client(
-                trust_env=not providers.is_loopback(endpoint.base_url),  # no proxy for this machine
-                event_hooks={"request": [self._set_credentials]},
-            )
+            http = transport.http_client(endpoint.base_url, self._set_credentials)
             self._sdk = openai.OpenAI(
                 api_key="unused", base_url=endpoint.base_url, max_retries=0, http_client=http
             )
@@ -63,9 +58,9 @@ class Client:
             next(httpx2.BasicAuth(request.url.username, request.url.password).auth_flow(request))
 
     def models(self) -> list[str]:
-        with self._explained():
+        with self._explained(), transport.within(min(self._seconds, _CONNECT_SECONDS)):
             try:
-                listed = self._sdk.models.list(timeout=min(self._seconds, _CONNECT_SECONDS))
+                listed = self._sdk.models.list()
             except openai.APIStatusError as error:
                 raise Trouble.read(error.status_code, error.body).explained(self.endpoint) from None
             return sorted(model.id for model in listed.data or ())
@@ -85,6 +80,8 @@ class Client:
                 about_reasoning = trouble.status == 400 and trouble.mentions("reasoning_effort")
                 if about_reasoning and not reasoning_switched:
                     self._no_reasoning, reasoning_switched = not self._no_reasoning, True
+                elif self._asks_for_usage and trouble.mentions("stream_options"):
+                    self._asks_for_usage = False
                 elif not (trouble.may_pass and pauses and self._wait(setback, pauses, deadline)):
                     raise trouble.explained(self.endpoint) from None
 
@@ -107,6 +104,8 @@ class Client:
         body: Json = {"model": self.endpoint.model, "messages": messages, "tools": tools}
         if stream:
             body["stream"] = True
+        if stream and self._asks_for_usage:
+            body["stream_options"] = {"include_usage": True}
         if self._no_reasoning:
             body["reasoning_effort"] = "none"
         if self.endpoint.provider is providers.LLAMA_CPP:
@@ -118,16 +117,17 @@ class Client:
         left = max(deadline - time.monotonic(), 0.01)
         timeout = httpx2.Timeout(left, connect=min(left, _CONNECT_SECONDS))
         try:
-            # The SDK's typed replies would hide the fields that servers add or get wrong.
-            response: Any = self._sdk.post(
-                "/chat/completions",
-                cast_to=httpx2.Response,
-                body=body,
-                options={"timeout": timeout},
-                stream=True,
-            )
-            with closing(response):
-                return replies.parse(_read(response, show, deadline))
+            with transport.within(left):
+                # The SDK's typed replies would hide the fields that servers add or get wrong.
+                response: Any = self._sdk.post(
+                    "/chat/completions",
+                    cast_to=httpx2.Response,
+                    body=body,
+                    options={"timeout": timeout},
+                    stream=True,
+                )
+                with closing(response):
+                    return replies.parse(transport.read(response, show))
         except openai.APIStatusError as error:
             retry_after = error.response.headers.get("retry-after", "")
             raise _Setback(Trouble.read(error.status_code, error.body), retry_after) from None
@@ -151,27 +151,3 @@ class Client:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             message = t("{server} sent a reply that is empty or not understood.", server=server)
             raise NoAnswer(message, address_hint()) from None
-
-
-def _read(response: httpx2.Response, show: Callable[[str], None] | None, deadline: float) -> Any:
-    streamed = "event-stream" in response.headers.get("content-type", "")
-    room = limits.MODEL_REPLY_BYTES * (_STREAM_OVERHEAD if streamed else 1)
-    pieces = _bounded(response, room, deadline)
-    if not streamed:
-        return json.loads(b"".join(pieces))
-    bounded = httpx2.Response(200, headers=_EVENTS, content=pieces, request=response.request)
-    events = httpx2.EventSource(bounded)
-    chunks = (
-        json.loads(event.data) for event in events if event.data.strip() not in ("", "[DONE]")
-    )
-    return replies.assemble(chunks, show or (lambda _: None))
-
-
-def _bounded(response: httpx2.Response, room: int, deadline: float) -> Iterator[bytes]:
-    """Keep-alive blanks and endless replies never trip a read timeout."""
-    for piece in response.iter_bytes():
-        if (room := room - len(piece)) < 0:
-            raise replies.too_large()
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        yield piece

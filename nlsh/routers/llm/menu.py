@@ -17,10 +17,11 @@ from nlsh.tools.schema import spec
 from nlsh.tools.selection import Selection
 
 MORE_TOOLS = "more_tools"
-_ADDED_BYTES = 2_600
+_ADDED_BYTES = 2_000
 _CATALOGUE_BYTES = 1_800
 _MOST_TOOLS = 128  # OpenAI's limit
 _FOUND_BY_A_WORD = 4
+_ENUM_SHOWN = 8
 _FILTERS = {item.name for item in fields(Selection)} - {"paths"}
 _RARE_FILTERS = {"min_depth", "max_depth", "skip", "name_regex", "name_starts", "name_ends"}
 _NAMES = {
@@ -39,7 +40,7 @@ class Menu:
             self.offer(name)
         room = _ADDED_BYTES
         for tool in registry.added.values():
-            if (size := weight(json.dumps(tool.spec(), separators=(",", ":")))) <= room:
+            if (size := _size(tool.spec())) <= room:
                 self.offer(tool.name)
                 room -= size
         if self._waiting:
@@ -96,6 +97,8 @@ class Menu:
         if selects and tool.name != "list":
             function["description"] += " Takes every filter of list."
             function["parameters"] = _with_bare_filters(parameters)
+        elif not (selects or self._hosted) and _size(whole) > _ADDED_BYTES:
+            function["parameters"] = _abridged(parameters)
         return whole | {"function": function}
 
 
@@ -104,14 +107,34 @@ def _with_bare_filters(parameters: Json) -> Json:
     properties = parameters["properties"]
     own = {name: value for name, value in properties.items() if name not in _FILTERS}
     own["paths"] = own["paths"] | {"description": "Names or globs; [] to select by filters."}
-    filters = {
-        name: {key: item for key, item in value.items() if key != "description"}
-        for name, value in properties.items()
-        if name in _FILTERS - _RARE_FILTERS
-    }
+    common = _FILTERS - _RARE_FILTERS
+    filters = {name: _type_of(value) for name, value in properties.items() if name in common}
     # llama.cpp has the model write required arguments first, and models start with the paths.
     required = ["paths", *parameters.get("required", ())]
     return parameters | {"properties": own | filters, "required": required}
+
+
+def _size(specification: Json) -> int:
+    return weight(json.dumps(specification, separators=(",", ":")))
+
+
+def _abridged(schema: Json) -> Json:
+    """With examples in place of a long enum. A wrong value still goes back for correction."""
+    short = dict(schema)
+    if len(schema.get("enum", ())) > _ENUM_SHOWN:
+        short["description"] = f"Such as {', '.join(map(str, short.pop('enum')[:_ENUM_SHOWN]))}."
+    elif "description" in schema:
+        short["description"] = _first_sentence(schema["description"])
+    if "items" in schema:
+        short["items"] = _abridged(schema["items"])
+    if "properties" in schema:
+        short["properties"] = {name: _abridged(p) for name, p in schema["properties"].items()}
+    return short
+
+
+def _type_of(schema: Json) -> Json:
+    items = {"items": _type_of(schema["items"])} if "items" in schema else {}
+    return {"type": schema["type"]} | items
 
 
 def _summary(tool: Tool) -> str:
@@ -121,4 +144,8 @@ def _summary(tool: Tool) -> str:
         if isinstance(tool, FileTool)
         else tool.spec()["function"]["description"]
     )
+    return _first_sentence(text)
+
+
+def _first_sentence(text: str) -> str:
     return re.split(r"\.(?:\s|$)", " ".join(text.split()), maxsplit=1)[0][:100]

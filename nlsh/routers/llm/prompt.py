@@ -7,7 +7,9 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
+from nlsh.plan.paths import relative
 from nlsh.routers.base import Request
+from nlsh.tools.base import Workspace
 
 _RULES = """\
 You are nlsh, a shell for files. Carry out the request by calling tools, all of them in one reply \
@@ -23,6 +25,7 @@ _MODES = {
     "with just OK. Otherwise answer from them.",
     "route": "- You will not see tool results. If no tool covers the request, say only that.",
 }
+CUT_SHORT = "… [cut short]"
 _ENTRIES_READ = 2_000
 _FOLDER_BYTES = 900
 _PREVIOUS_BYTES = 200
@@ -45,8 +48,11 @@ def user_prompt(request: Request, earlier: Sequence[Exchange]) -> str:
     today = datetime.fromtimestamp(workspace.now).strftime("%A %Y-%m-%d")
     lines = [f"Today is {today}.", f"This folder holds: {_folder(workspace.folder)}"]
     if workspace.previous:
-        visible = (workspace.shown(path) for path in workspace.previous)
-        lines.append(f'Last result ("them", previous=true): {_names(visible, _PREVIOUS_BYTES)}')
+        them = (
+            "(hidden)" if is_hidden(path, workspace) else workspace.shown(path)
+            for path in workspace.previous
+        )
+        lines.append(f'Last result ("them", previous=true): {_names(them, _PREVIOUS_BYTES)}')
     recent = [
         f"Earlier request: {_quoted(clipped(request, 200))}. "
         f"Outcome: {_quoted(clipped(outcome, 300))}"
@@ -57,6 +63,11 @@ def user_prompt(request: Request, earlier: Sequence[Exchange]) -> str:
     if request.words and any(" " in word for word in request.words):
         text = " ".join(_quoted(word) if " " in word else word for word in request.words)
     return "\n".join([*lines, "", f"Request: {text}"])
+
+
+def is_hidden(path: str, workspace: Workspace) -> bool:
+    parts = relative(path, workspace.view.sandbox.root).split("/")
+    return any(part.startswith(".") and part not in (".", "..") for part in parts)
 
 
 def _folder(folder: str) -> str:
@@ -80,8 +91,8 @@ def _quoted(text: str) -> str:
 
 
 def weight(text: str) -> int:
-    """Bytes, which track tokens across languages better than characters do."""
-    return len(text.encode(errors="replace"))
+    """About three to a token: bytes, with more for digits, which are often a token each."""
+    return len(text.encode(errors="replace")) + 2 * sum(map(str.isdecimal, text))
 
 
 def fitting(parts: Iterable[str], room: int) -> list[str]:
@@ -96,4 +107,4 @@ def fitting(parts: Iterable[str], room: int) -> list[str]:
 
 def clipped(text: str, room: int) -> str:
     start = text[:room].encode(errors="replace")[:room].decode(errors="ignore")
-    return text if len(start) == len(text) else f"{start}… [cut short]"
+    return text if len(start) == len(text) else start + CUT_SHORT
