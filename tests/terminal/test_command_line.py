@@ -188,3 +188,9 @@ def test_a_plugin_s_open_file_is_flushed_at_exit(nlsh, isolated_home):
     nlsh.given({"../home/.config/nlsh/tools/mine.py": plugin})
     nlsh.run("tools")
     assert log.read_text() == "kept"
+
+
+def test_the_embedded_router_leaves_no_telemetry_behind(nlsh, isolated_home, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    assert nlsh.json("list the files")["router"] == "local"
+    assert [path for path in isolated_home.rglob("*") if "onnxruntime" in str(path)] == []
