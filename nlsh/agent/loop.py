@@ -209,7 +209,7 @@ class Agent:
         )
         typed_name = self._typed_name(error, raw.arguments or {})
         self._mistakes.append(_Mistake(raw, error, changes, typed_name))
-        return f"Error: {error.message} {error.hint}".strip()
+        return results.of_error(error)
 
     def _drop_mistake(self, raw: RawCall, earlier: list[_Mistake]) -> None:
         """A new attempt takes the place of one failed call from an earlier reply."""

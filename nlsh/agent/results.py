@@ -1,9 +1,11 @@
 """A call's outcome, in words for the model and within a bound."""
 
 import json
+import re
 from collections.abc import Iterator
 from datetime import datetime
 
+from nlsh.errors import NlshError
 from nlsh.plan.plan import Change, Conflict
 from nlsh.routers.llm.prompt import clipped, fitting
 from nlsh.tools.base import Answer, Workspace
@@ -29,6 +31,11 @@ def _rows(answer: Answer, workspace: Workspace) -> Iterator[str]:
         size = answer.sizes[number] if answer.sizes else entry.size
         about = f"{size} B" if entry.type == "file" or answer.sizes else entry.type
         yield f"{name} {about} {datetime.fromtimestamp(entry.mtime):%Y-%m-%d}"
+
+
+def of_error(error: NlshError) -> str:
+    suggests_hidden_name = re.search(r"[\s/“]\.\w", error.hint)
+    return f"Error: {error.message} {'' if suggests_hidden_name else error.hint}".strip()
 
 
 def of_staging(changes: list[Change], conflicts: list[Conflict], workspace: Workspace) -> str:

@@ -60,7 +60,7 @@ def fetch(
         ):
             text = _body(response).decode(response.encoding or "utf-8", errors="replace")
             return Page(host, response.status_code, redacted(text, *keys))
-    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
         reason = redacted(str(error) or type(error).__name__, *keys).rstrip(".")
         raise Failed(t("Could not reach {server}: {reason}.", server=host, reason=reason)) from None
 

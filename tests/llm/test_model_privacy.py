@@ -96,6 +96,11 @@ def test_hidden_names_from_a_literal_command_stay(bench):
     assert ".env" not in bench.sent
 
 
+def test_a_hidden_name_is_suggested_to_the_user_alone(bench):
+    reply = bench.script(call("read", paths=["env"]), says("OK")).ask()
+    assert (".env" in reply["message"], ".env" in bench.sent) == (True, False)
+
+
 def test_a_named_hidden_file_goes_but_the_models_own_key_does_not(bench, nlsh):
     nlsh.given({".env": "TOKEN=hidden\nKEY=sk-mine-123"})
     bench.script(call("read", paths=[".env"]), says("OK"))

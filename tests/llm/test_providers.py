@@ -76,6 +76,23 @@ def test_a_server_on_this_machine_is_not_reached_through_a_proxy(bench, monkeypa
     assert proxy.received == []
 
 
+@pytest.mark.parametrize(
+    ("ending", "query"),
+    [("/", ""), ("/chat/completions", ""), ("/?api-version=1", "?api-version=1")],
+)
+def test_an_address_works_as_people_paste_it(bench, ending, query):
+    base_url = bench.script(LIST).model.base_url + ending
+    assert bench.ask(mode="route", base_url=base_url, timeout=1e30)["status"] == "done"
+    assert bench.model.received[0].url == f"/v1/chat/completions{query}"
+
+
+@pytest.mark.parametrize(("scheme", "said"), [("socks5", "Could not reach"), ("odd", "ALL_PROXY")])
+def test_a_proxy_that_does_not_work_gets_one_message(bench, monkeypatch, scheme, said):
+    bench.script(LIST).model.close()
+    monkeypatch.setenv("ALL_PROXY", bench.model.url.replace("http", scheme))
+    assert said in bench.ask(base_url="http://models.example/v1")["message"]
+
+
 def test_a_redirect_is_not_followed(bench):
     elsewhere = bench.serve(lambda request: LIST)
     reply = bench.script(Response(b"", 307, {"location": elsewhere.url})).ask(api_key="sk-mine")
@@ -144,6 +161,8 @@ def test_streamed_calls_are_assembled_whatever_their_index(bench, nlsh, index):
         (error(404, "The model `gpt-5` does not exist"), "failed", "shut down gpt-5"),
         (error(500, "tools param requires --jinja flag"), "failed", "also needs --jinja"),
         (error(400, "requires --enable-auto-tool-choice"), "failed", "--tool-call-parser"),
+        (error(400, "exceeds the available context size"), "failed", "a larger context"),
+        (error(400, "Unknown field for this model"), "failed", "error 400"),
         (error(429, "Slow down", {"retry-after": "100"}), "failed", "Try again in a while"),
         (Response(b"<html>Not here</html>", 404), "failed", "ends in /v1"),
         (Response(b"<html>Welcome</html>"), "failed", "not understood"),

@@ -17,6 +17,7 @@ from nlsh.settings import Settings
 
 _PAUSES = (0.5, 1.0, 2.0)
 _LONGEST_PAUSE = 20.0
+_LONGEST_WAIT = 86_400.0  # timers overflow on huge numbers
 _CONNECT_SECONDS = 5.0
 _PLAIN_HEADERS = ("host", "accept", "content-", "connection", "user-agent")
 
@@ -35,16 +36,20 @@ class Client:
             raise NoAnswer(message, key_hint(endpoint))
         if not (endpoint.key.isascii() and endpoint.key.isprintable()):
             raise NoAnswer(t("The key holds characters that no key has."), key_hint(endpoint))
-        self._notify, self._seconds = notify, settings.timeout
+        self._notify, self._seconds = notify, min(settings.timeout, _LONGEST_WAIT)
         self._is_openai = endpoint.provider is providers.OPENAI or (
             endpoint.key_source == providers.OPENAI.key_variable
         )
         self._no_reasoning = self._is_openai and endpoint.model == providers.DEFAULT_MODEL
         self._asks_for_usage = True
         with self._explained():
-            http = transport.http_client(endpoint.base_url, self._set_credentials)
+            url = httpx2.URL(endpoint.base_url)
             self._sdk = openai.OpenAI(
-                api_key="unused", base_url=endpoint.base_url, max_retries=0, http_client=http
+                api_key="unused",
+                base_url=url.copy_with(query=None),
+                default_query=dict(url.params),
+                max_retries=0,
+                http_client=transport.http_client(endpoint.base_url, self._set_credentials),
             )
 
     def _set_credentials(self, request: httpx2.Request) -> None:

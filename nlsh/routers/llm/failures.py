@@ -8,7 +8,15 @@ from nlsh.routers.llm.providers import DEFAULT_MODEL, Endpoint, retirement
 
 _NO_CREDIT = ("insufficient_quota", "credit_balance", "spend_limit_exceeded", "credit balance")
 _BAD_KEY = ("api key", "api_key")
-_UNKNOWN = ("not found", "not_found", "not exist", "not a valid model", "invalid model", "unknown")
+_UNKNOWN = (
+    "not found",
+    "not_found",
+    "not exist",
+    "not a valid model",
+    "invalid model",
+    "unknown model",
+)
+_TOO_LONG = ("context size", "context length", "context_length", "prompt is too long")
 _NO_TOOLS = ("--jinja", "--enable-auto-tool-choice", "does not support tools", "support tool use")
 
 
@@ -69,6 +77,11 @@ class Trouble(NamedTuple):
             )
         if self.mentions(*_NO_TOOLS):
             return t("{server} is not set up for tool calls with {model}.", **names), tools_hint()
+        if self.mentions(*_TOO_LONG):
+            return (
+                t("That is more than {model} can read at once.", **names),
+                t("Ask for less at once, or give the server a larger context."),
+            )
         if self.mentions("model", "deployment") and (
             self.status == 404 or (self.status == 400 and self.mentions(*_UNKNOWN))
         ):

@@ -1,6 +1,7 @@
 """The servers that nlsh knows, and which key may go to which."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from ipaddress import ip_address
@@ -99,6 +100,11 @@ def _origin(url: str) -> str:
     return f"{parts.scheme}://{host}:{port}"
 
 
+def _base(url: str) -> str:
+    """People often paste the whole address from a provider's example."""
+    return re.sub(r"(/chat/completions)?/*(?=\?|$)", "", url.strip())
+
+
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip()
 
@@ -110,8 +116,8 @@ def key_in_environment() -> bool:
 
 def endpoint(settings: Settings) -> Endpoint:
     """Resolves the settings. Contacts nothing."""
-    ambient_url = _variable("OPENAI_BASE_URL")
-    url = (settings.base_url or ambient_url or OPENAI.base_url).strip().rstrip("/")
+    ambient_url = _base(_variable("OPENAI_BASE_URL"))
+    url = _base(settings.base_url or ambient_url or OPENAI.base_url)
     if not (origin := _origin(url)):
         raise Failed(
             t("The model server's address is not an http or https URL."),
@@ -119,9 +125,7 @@ def endpoint(settings: Settings) -> Endpoint:
         )
     provider = next((p for p in PROVIDERS if fnmatchcase(origin, _origin(p.base_url))), None)
     variable = settings.api_key_variable or (provider and provider.key_variable)
-    if url == ambient_url.rstrip("/") and not (
-        settings.api_key_variable or (variable and _variable(variable))
-    ):
+    if url == ambient_url and not (settings.api_key_variable or (variable and _variable(variable))):
         variable = OPENAI.key_variable
     if settings.api_key:
         key, source = settings.api_key.strip(), "api_key"

@@ -11,7 +11,9 @@ from typing import Any, NoReturn
 import httpx2
 
 from nlsh import limits
+from nlsh.messages import t
 from nlsh.routers.llm import replies
+from nlsh.routers.llm.failures import NoAnswer
 from nlsh.routers.llm.providers import is_loopback
 
 _STREAM_OVERHEAD = 32  # each streamed token comes wrapped in a whole JSON object
@@ -20,13 +22,20 @@ _EVENTS = {"content-type": "text/event-stream"}
 
 
 def http_client(url: str, before_sending: Callable[[httpx2.Request], None]) -> httpx2.Client:
-    # Certificates take 25 ms to load. A context without them trusts no one.
-    secure = httpx2.URL(url).scheme == "https"
-    return httpx2.Client(
-        verify=httpx2.create_ssl_context() if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-        trust_env=not is_loopback(url),  # no proxy for this machine
-        event_hooks={"request": [before_sending], "response": [_cut_error_short]},
-    )
+    try:
+        # Certificates take 25 ms to load. A context without them trusts no one.
+        secure = url.lower().startswith("https:")
+        trusted = httpx2.create_ssl_context() if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        return httpx2.Client(
+            verify=trusted,
+            trust_env=not is_loopback(url),  # no proxy for this machine
+            event_hooks={"request": [before_sending], "response": [_cut_error_short]},
+        )
+    except (OSError, ValueError, httpx2.InvalidURL):
+        raise NoAnswer(
+            t("The proxy or certificate settings in the environment cannot be used."),
+            hint=t("Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY, NO_PROXY and SSL_CERT_FILE."),
+        ) from None
 
 
 def _cut_error_short(response: httpx2.Response) -> None:
@@ -63,7 +72,7 @@ def read(response: httpx2.Response, show: Callable[[str], None] | None) -> Any:
     pieces = _bounded(response.iter_bytes(), limits.MODEL_REPLY_BYTES * _STREAM_OVERHEAD)
     bounded = httpx2.Response(200, headers=_EVENTS, content=pieces, request=response.request)
     texts = (event.data.strip() for event in httpx2.EventSource(bounded))
-    chunks = (json.loads(text) for text in takewhile(lambda t: t != "[DONE]", texts) if text)
+    chunks = (json.loads(text) for text in takewhile(lambda text: text != "[DONE]", texts) if text)
     return replies.assemble(chunks, show or (lambda _: None))
 
 
