@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 
 import typer
@@ -85,12 +86,15 @@ def _command() -> Any:
     return typer.main.get_command(app)
 
 
-def help_text(subcommand: str | None = None) -> str:
-    command = _command()
-    context = typer.Context(command, info_name="nlsh", max_content_width=100)
-    if subcommand:
-        context = typer.Context(command.commands[subcommand], info_name=f"nlsh {subcommand}")
-    return context.get_help()
+def help_text(subcommand: str, columns: int) -> str:
+    command, width = _command(), min(columns, 100) - 2
+    command = command.commands[subcommand] if subcommand else command
+    context = typer.Context(command, info_name=f"nlsh {subcommand}".strip(), terminal_width=width)
+    formatter: Any = context.make_formatter()
+    # Left alone, the column of flags takes 30 cells however narrow the terminal.
+    formatter.write_dl = partial(formatter.write_dl, col_max=width // 3)
+    command.format_help(context, formatter)
+    return str(formatter.getvalue())
 
 
 def explain(tokens: tuple[str, ...]) -> str:

@@ -50,7 +50,7 @@ def _dispatch(line: Line) -> int:
     elif "help" in line.given or line.words == ["help"]:
         from nlsh.command.app import help_text
 
-        screen.out.write(help_text(name) + "\n")
+        screen.out.write(help_text(name, screen.out.size.columns))
     elif name == "init":
         if not operands or operands[0] not in SHELLS:
             raise UsageError(tokens=(name, *operands))

@@ -1,6 +1,8 @@
 """One run of nlsh: its settings, sandbox and conversation, and the requests made in it."""
 
+import codecs
 import os
+import re
 import sys
 from typing import Any, BinaryIO
 
@@ -176,10 +178,17 @@ def _read_names(source: str, *, null: bool) -> list[str]:
         ) from None
     if len(data) > limits.TEXT_BYTES:
         raise Refused(t("That list of names is too long."), hint=t("Go in smaller parts."))
-    text = os.fsdecode(data)
-    if null or "\0" in text:
-        names = text.split("\0")
-    else:
-        names = text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
     here = os.getcwd()
-    return [os.path.join(here, name) for name in dict.fromkeys(names) if name.strip()]
+    return [os.path.join(here, name) for name in dict.fromkeys(_names(data, null)) if name.strip()]
+
+
+def _names(data: bytes, null: bool) -> list[str]:
+    is_utf16 = not null and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16", "replace") if is_utf16 else os.fsdecode(data)
+    if null or "\0" in text:
+        return text.split("\0")
+    lines = re.split(r"\r?\n" if "\n" in text else r"\r", text.removeprefix("\ufeff"))
+    # Spaces around a name count only if a file is really named so.
+    return [
+        line if line == line.strip() or os.path.lexists(line) else line.strip() for line in lines
+    ]

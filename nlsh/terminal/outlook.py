@@ -64,7 +64,7 @@ def foresee(shell: Shell, line: str) -> str:
     talk = shell.conversation
     planner = Planner(shell.registry, shell.sandbox, talk.folder, talk.previous)
     try:
-        return _outcome(planner, _route(shell, Request(line, planner.workspace)))
+        return _outcome(planner, _route(shell, Request(line, planner.workspace, is_glance=True)))
     except Unsure:
         return ""
     except MissingPiece as missing:

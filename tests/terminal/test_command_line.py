@@ -194,3 +194,21 @@ def test_the_embedded_router_leaves_no_telemetry_behind(nlsh, isolated_home, mon
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
     assert nlsh.json("list the files")["router"] == "local"
     assert [path for path in isolated_home.rglob("*") if "onnxruntime" in str(path)] == []
+
+
+def test_help_fits_a_narrow_terminal():
+    from nlsh.command.app import help_text
+
+    reference = help_text("", 40).partition("Examples:")[0]
+    assert "--dry-run" in reference and max(map(len, reference.splitlines())) <= 40
+
+
+def test_native_windows_is_pointed_to_wsl_before_anything_posix_is_imported():
+    as_on_windows = (
+        "import os, runpy, sys; os.name = 'nt';"
+        "sys.modules.update(dict.fromkeys(['termios', 'fcntl', 'pwd', 'grp', 'nlsh.command']));"
+        "runpy.run_module('nlsh', run_name='__main__')"
+    )
+    done = subprocess.run([sys.executable, "-c", as_on_windows], capture_output=True, text=True)
+    assert done.returncode == 1 and "wsl --install" in done.stderr
+    assert "Traceback" not in done.stderr

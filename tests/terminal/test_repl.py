@@ -3,6 +3,7 @@ from terminals import CTRL_C, CTRL_D, UP, Terminal
 
 from nlsh.terminal.continuations import continuations
 from nlsh.terminal.outlook import foresee
+from nlsh.terminal.welcome import examples
 
 
 def test_a_session_from_welcome_to_history(nlsh, isolated_home):
@@ -85,3 +86,12 @@ def test_the_bottom_bar_reads_a_sentence_and_a_missing_piece_is_asked_for(nlsh):
         terminal.answer("[y]es", "y")
         terminal.shows("Moved")
     assert nlsh.files() == {"docs/1.pdf": "x", "2.pdf": ""}
+
+
+@pytest.mark.parametrize("age_days", [0, 90])
+def test_the_welcome_suggests_a_move_that_matches_something(nlsh, age_days):
+    nlsh.given({"a.pdf": "x", "b.pdf": "y", "c.jpg": "z"}, age_days)
+    (move,) = (example for example in examples(str(nlsh.root)) if example.startswith("move"))
+    assert ("older" in move) == bool(age_days)
+    nlsh.ask(move)
+    assert set(nlsh.files()) == {"archive/a.pdf", "archive/b.pdf", "c.jpg"}

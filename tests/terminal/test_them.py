@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 
+import pytest
 from scripted_server import ScriptedModel, call
 from support import COMMAND
 from terminals import Terminal
@@ -71,3 +72,18 @@ def test_names_from_a_pipe_with_no_terminal_are_not_consent(nlsh):
         cwd=nlsh.root, input=b"y\n", capture_output=True, start_new_session=True,
     )  # fmt: skip
     assert json.loads(done.stdout)["status"] == "cancelled" and nlsh.files() == {"a": ""}
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "a.txt\rb \r报告.txt\r".encode(),
+        "a.txt  \r\nb \r\n\r\n  报告.txt\r\n".encode("utf-8-sig"),
+        "a.txt\r\nb \r\n报告.txt\r\n".encode("utf-16"),
+    ],
+)
+def test_a_list_of_names_is_read_however_it_was_saved(nlsh, tmp_path, listed):
+    nlsh.given({"a.txt": "", "b": "", "b ": "", "报告.txt": ""})
+    (tmp_path / "list").write_bytes(listed)
+    nlsh.json("--files-from", str(tmp_path / "list"), "delete these")
+    assert nlsh.files() == {"b": ""}
