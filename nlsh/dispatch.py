@@ -11,7 +11,7 @@ from nlsh.report import Report
 from nlsh.routers import literal
 from nlsh.routers.base import MissingPiece, Request, Routing, Unsure
 from nlsh.settings import Settings
-from nlsh.tools.base import Tool
+from nlsh.tools.base import Call, Tool
 from nlsh.tools.names import Ambiguous, NotFound
 from nlsh.tools.planner import Planner
 from nlsh.tools.registry import Registry
@@ -31,8 +31,11 @@ class Dispatcher:
     def __init__(self, settings: Settings, user: User, *, may_ask: bool) -> None:
         self.settings, self._user, self._may_ask = settings, user, may_ask
         self.registry = Registry(self._load_added)
+        self._last_calls: tuple[Call, ...] = ()
 
     def _load_added(self) -> list[Tool]:
+        if not self._has_added_tools:
+            return []
         from nlsh.plugins.loading import load
 
         return load(self.settings, self._user.notify)
@@ -54,7 +57,7 @@ class Dispatcher:
         if not text.strip():
             raise Unclear(t("The request is empty."), hint=t('Try: nlsh "list the pdfs"'))
         _check_length(text, limits.REQUEST_CHARACTERS)
-        request = Request(text, new().workspace, words)
+        request = Request(text, new().workspace, words, last_calls=self._last_calls)
         try:
             routing = literal.route(request)
         except Unsure:
@@ -82,7 +85,8 @@ class Dispatcher:
         return self._model.plan(Request(text, planner.workspace, words), planner, report)
 
     def remember(self, text: str, report: Report) -> None:
-        """Only requests that the model has had: one handled here never leaves the machine."""
+        self._last_calls = tuple(report.calls) if report.status == "done" else ()
+        # Only requests that the model has had: one handled here never leaves the machine.
         if report.router == "llm" and "_model" in vars(self):
             self._model.remember(text, report)
 

@@ -127,7 +127,8 @@ class Shell:
     def _settle(self, planner: Planner) -> Planner:
         plan = planner.plan
         if not self.user.present or self.yes or self.dry_run:
-            taken = some_of([relative(conflict.target, plan.folder) for conflict in plan.conflicts])
+            targets = dict.fromkeys(conflict.target for conflict in plan.conflicts)
+            taken = some_of([relative(target, plan.folder) for target in targets])
             raise Refused(
                 t("That name is taken: {names}. Nothing was changed.", names=taken),
                 hint=t("Add “overwrite”, “keep both” or “skip existing” to the request."),

@@ -18,6 +18,7 @@ class Reads:
         self.reading = reading
 
     def route(self, request):
+        self.last_calls = request.last_calls
         if isinstance(self.reading, Exception):
             raise self.reading
         return Routing("local", [self.reading])
@@ -120,6 +121,15 @@ def test_a_server_chosen_during_a_session_gets_the_next_request(ask, bench):
 
     assert len(first.requests) == len(bench.model.requests) == 1
     assert "some sentence" not in bench.sent
+
+
+@pytest.mark.parametrize(("first", "tools"), [("ls a.txt", ["list"]), ("cp a.txt b.txt", [])])
+def test_a_router_hears_the_last_calls_if_they_succeeded(ask, bench, first, tools):
+    shell = bench.start(router="local")
+    shell._dispatcher.local_router = router = Reads(Unsure("?"))
+    shell.handle(first)
+    shell.handle("same for b.txt")
+    assert [call.tool for call in router.last_calls] == tools
 
 
 def test_a_very_long_sentence_is_refused_unsent(ask, bench):

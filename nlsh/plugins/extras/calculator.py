@@ -30,7 +30,7 @@ def _power(base: Number, exponent: Number) -> Number:
 def _rounded(number: Number, digits: Number = 0) -> Number:
     if abs(int(digits)) > _MOST_CHARACTERS:
         raise OverflowError
-    return round(number, int(digits))
+    return round(Fraction(number), int(digits))
 
 
 _OPERATORS: dict[type, Callable[..., Any]] = {

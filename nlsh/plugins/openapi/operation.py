@@ -65,7 +65,7 @@ class Operation(AddedTool):
                 for name, value in arguments.items()
                 if value is not None
             }
-        schema = self._schema | {"additionalProperties": False}
+        schema: Schema = self._schema | {"additionalProperties": False}
         try:
             Draft202012Validator.check_schema(schema)
         except SchemaError:  # the document is at fault, so the API alone can judge the values
