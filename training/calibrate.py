@@ -15,6 +15,7 @@ from pathlib import Path
 from nlsh.disk.sandbox import Sandbox
 from nlsh.errors import NlshError
 from nlsh.plan.view import View
+from nlsh.routers.base import Request
 from nlsh.routers.local.decoding import Tags, clauses_of
 from nlsh.routers.local.interpretation import Interpretation, Outcome, interpret, outcome_of
 from nlsh.routers.local.labels import ACTIONS, ROLES
@@ -44,7 +45,7 @@ class Case:
 
 
 @contextmanager
-def folder_with(draft: Draft, entries: Entries) -> Iterator[Workspace]:
+def folder_with(draft: Draft, entries: Entries) -> Iterator[Request]:
     """A real folder that holds what the request names, and an earlier result for "them"."""
     topics = {f"{draft.text[s:e]} 1.jpg": False for s, e, role, _ in draft.spans if role == "topic"}
     with tempfile.TemporaryDirectory() as name:
@@ -53,12 +54,12 @@ def folder_with(draft: Draft, entries: Entries) -> Iterator[Workspace]:
             if "/" not in entry and entry not in (".", "..", "~", ""):
                 path = Path(name, entry)
                 path.mkdir() if is_folder else path.touch()
-        yield Workspace(View(sandbox), sandbox.root, [f"{sandbox.root}/earlier.dat"])
+        workspace = Workspace(View(sandbox), sandbox.root, [f"{sandbox.root}/earlier.dat"])
+        # In so bare a folder most readings have the same effect; a glance compares their calls.
+        yield Request(draft.text, workspace, is_glance=True)
 
 
-def labelled_outcome(
-    cutter: Cutter, draft: Draft, entries: Entries, workspace: Workspace
-) -> Outcome:
+def labelled_outcome(cutter: Cutter, draft: Draft, entries: Entries, request: Request) -> Outcome:
     """What the router would do if the model gave exactly the labels."""
     words = cut(cutter, draft, entries)
     roles, negated, opens, actions, starts = zip(*word_labels(draft, words), strict=True)
@@ -68,22 +69,24 @@ def labelled_outcome(
         [flag == 1 for flag in opens],
         {at: ACTIONS[actions[at]] for at, start in enumerate(starts) if start or at == 0},
     )
-    return outcome_of(clauses_of(draft.text, cutter.fold(draft.text), words, tags), workspace)
+    return outcome_of(clauses_of(draft.text, cutter.fold(draft.text), words, tags), request)
 
 
 def cases(model: Model) -> Iterator[Case]:
     for source, draft, entries in validation():
-        with folder_with(draft, entries) as workspace:
-            wanted = labelled_outcome(model.cutter, draft, entries, workspace)
+        with folder_with(draft, entries) as request:
+            wanted = labelled_outcome(model.cutter, draft, entries, request)
             try:
-                reading = interpret(model, draft.text, cut(model.cutter, draft, entries), workspace)
+                reading = interpret(model, request, cut(model.cutter, draft, entries))
             except NlshError as error:
                 reading = Interpretation([], error)
         yield Case(source, draft.text, wanted, reading)
 
 
 def calibrate(folder: Path) -> list[Case]:
-    scored = list(cases(Model(str(folder))))
+    model = Model(str(folder))
+    model.thresholds = dict.fromkeys(COSTS, 0.0)  # so that every rival reading is weighed
+    scored = list(cases(model))
 
     def cost(risk: str, threshold: float) -> float:
         verdicts = Counter(c.verdict(threshold) for c in scored if c.reading.risk == risk)

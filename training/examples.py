@@ -31,7 +31,7 @@ def generate(count: int, seed: int, words: Sequence[str] = ()) -> Iterator[tuple
         scene = Scene(grammar, grammars["en"], rng, pools[language in ("zh", "ja")])
         grammar.expand(grammar.pick("request", rng), draft, rng, scene.supply)
         roughen(draft, language, rng)
-        scene.add_bystanders()
+        scene.add_bystanders(draft)
         yield draft, scene.entries
 
 

@@ -19,6 +19,11 @@ _ANY_QUOTE = set("\"'`“”‘’「」『』《》«»„【】")
 _SCRIPT_CHANGE = re.compile(
     f"(?<=[{UNSPACED}])(?=[\\w*.])(?![{UNSPACED}])|(?<=[a-zA-Z])(?=[{UNSPACED}])"
 )
+_FILLERS = (
+    *("actually", "simply", "currently", "presently", "really", "basically", "quickly", "safely"),
+    *("quietly", "silently", "accidentally", "mistakenly", "wrongly", "please", "kindly", "um"),
+    *("like", "damn", "finally", "somehow", "(roughly)", "(or so)", "(if any)", "(thanks)"),
+)
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 
 
@@ -29,6 +34,8 @@ def roughen(draft: Draft, language: str, rng: random.Random) -> None:
         for match in reversed(list(_SCRIPT_CHANGE.finditer(draft.text))):
             if not any(start < match.start() < end for start, end, *_ in draft.spans):
                 _edit(draft, match.start(), 0, " ")
+    if language == "en" and rng.random() < 0.06:
+        _add_filler(draft, rng)
     if rng.random() < 0.14:
         _misspell(draft, rng)
     if rng.random() < 0.08:
@@ -64,6 +71,16 @@ def _quote(draft: Draft, language: str, rng: random.Random) -> None:
         if rng.random() < chance and not beside & (_ANY_QUOTE | {"/", "."}):
             _edit(draft, end, 0, closer)
             _edit(draft, start, 0, opener)
+
+
+def _add_filler(draft: Draft, rng: random.Random) -> None:
+    gaps = [
+        match.start()
+        for match in re.finditer(" ", draft.text)
+        if not any(start < match.start() < end for start, end, *_ in draft.spans)
+    ]
+    if gaps:
+        _edit(draft, rng.choice(gaps), 0, " " + rng.choice(_FILLERS))
 
 
 def _misspell(draft: Draft, rng: random.Random) -> None:

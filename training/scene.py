@@ -1,9 +1,14 @@
 """Invents the names that a request mentions, and the folder it is typed in."""
 
 import random
+import re
 from collections.abc import Sequence
 
+from nlsh.routers.local.pieces import UNSPACED
 from training.grammar import Draft, Grammar, Reference
+
+_PLACES = ("name", "in", "to")
+_WORD = re.compile(rf"[{UNSPACED}]{{2}}|[^\W{UNSPACED}]{{3,}}")
 
 
 class Scene:
@@ -53,11 +58,21 @@ class Scene:
                 return "".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=rng.randint(2, 7)))
         return None
 
-    def add_bystanders(self) -> None:
-        """Names that are in the folder but not meant, such as a folder called "pictures"."""
-        for _ in range(self.rng.randint(0, 8)):
+    def add_bystanders(self, draft: Draft) -> None:
+        """Names that are in the folder but not meant, such as a folder called "current"."""
+        rng = self.rng
+        for _ in range(rng.randint(0, 8)):
             self.entries.setdefault(self._say("foldername"), True)
             self.entries.setdefault(f"{self._say('stem')}.txt", False)
+        places = [(start, end) for start, end, role, _ in draft.spans if role in _PLACES]
+        words = [
+            match[0]
+            for match in _WORD.finditer(draft.text)
+            if not any(start < match.end() and match.start() < end for start, end in places)
+        ]
+        for word in rng.choices(words, k=rng.choice((0, 0, 0, 0, 1, 1, 2))) if words else ():
+            name, is_folder = rng.choice(((word, True), (f"{word}.txt", False), (word, False)))
+            self.entries.setdefault(name, is_folder)
 
     def _say(self, rule: str) -> str:
         if rule in ("stem", "foldername") and self.words and self.rng.random() < 0.2:
@@ -89,7 +104,7 @@ class Scene:
 
     def _existing(self, name: str, *, is_folder: bool) -> str:
         # Some names are missing, so that the model does not lean on the marks alone.
-        if self.rng.random() < 0.85:
+        if self.rng.random() < 0.9:
             self.entries[name] = is_folder
         return name
 

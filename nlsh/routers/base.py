@@ -1,6 +1,6 @@
 """What every router takes and gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -13,6 +13,8 @@ class Request:
     text: str
     workspace: Workspace  # to look at, never to change
     words: list[str] | None = None  # as the user's shell split them, when there were several
+    last_calls: Sequence[Call] = ()  # of the request before, for "same for X"
+    is_glance: bool = False  # still being typed, so not worth a walk through subfolders
 
 
 @dataclass

@@ -6,19 +6,23 @@ from dataclasses import replace
 
 from nlsh.errors import Unclear
 from nlsh.messages import t
-from nlsh.routers.base import Unsure
-from nlsh.routers.local.actions import WITH_FILES, WITHOUT_FILES, Job, Lacking
+from nlsh.routers.base import Request, Unsure
+from nlsh.routers.local.actions import WITH_FILES, WITHOUT_FILES
 from nlsh.routers.local.conditions import CONDITIONS, Arguments
-from nlsh.routers.local.labels import NON_ACTIONS
+from nlsh.routers.local.job import Job, Lacking
+from nlsh.routers.local.labels import LOOKING, NON_ACTIONS
+from nlsh.routers.local.phrases import GENERIC, SUBJECTS
 from nlsh.routers.local.reading import Clause, Span, not_understood
-from nlsh.routers.local.subjects import GENERIC, LOOKING, SUBJECTS, Subjects
-from nlsh.tools.base import Call, Workspace
+from nlsh.routers.local.subjects import Subjects
+from nlsh.routers.local.tidying import POINTERS, tidied
+from nlsh.tools.base import Call
 
-_HARMLESS = (*GENERIC, "all", "one", "it", "original", "later", "first")
 _SELECTING = (*SUBJECTS, *CONDITIONS, "in", "deep")
-_WHOLE_FOLDER = ("list", "find", "count", "size", "usage", "tree", "search", "duplicates")
-_WHOLE_FOLDER += ("dedupe", "organize", "flatten")  # type: ignore[assignment]
+_WHOLE_FOLDER = {*LOOKING, "dedupe", "organize", "flatten"} - {"read"}
 _SINGULAR = re.compile(r"it|(?:that|this|the) (?:file|one)|它|[这那]个(?:文件|档案)?")
+_HERE = re.compile(
+    r"\bhere\b|\b(?:this|current|working) (?:folder|dir)|这里|当前|这个(?:文件夹|目录|资料夹)"
+)
 
 
 class Incomplete(Exception):
@@ -28,8 +32,17 @@ class Incomplete(Exception):
         self.index, self.role, self.question = index, lack.role, lack.question
 
 
-def build_calls(clauses: list[Clause], workspace: Workspace) -> list[Call]:
-    return _Sequence(workspace).build(clauses)
+def build_calls(clauses: list[Clause], request: Request) -> list[Call]:
+    for clause in clauses:
+        if clause.action in NON_ACTIONS:
+            raise _decline(clause.action)
+    sequence = _Sequence(request)
+    for index, clause in tidied(clauses):
+        try:
+            sequence.add(clause)
+        except Lacking as lack:
+            raise Incomplete(index, lack) from None
+    return _with_swaps([call for _, calls in _in_running_order(sequence.done) for call in calls])
 
 
 def _decline(action: str) -> Unsure:
@@ -49,40 +62,27 @@ def _decline(action: str) -> Unsure:
 
 
 class _Sequence:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, request: Request) -> None:
+        self.request, self.workspace = request, request.workspace
         self.done: list[tuple[Job, list[Call]]] = []
         self.place: str | None = None  # what "there" means
 
-    def build(self, clauses: list[Clause]) -> list[Call]:
-        for clause in clauses:
-            if clause.action in NON_ACTIONS:
-                raise _decline(clause.action)
-        numbered = _folded(list(enumerate(clauses)))
-        for index, clause in numbered:
-            try:
-                self._add(self._with_places(clause))
-            except Lacking as lack:
-                raise Incomplete(index, lack) from None
-        return _with_swaps([call for _, calls in _in_running_order(self.done) for call in calls])
+    @property
+    def _last_action(self) -> str | None:
+        return self.done[-1][0].clause.action if self.done else None
 
-    def _add(self, clause: Clause) -> None:
+    def add(self, clause: Clause) -> None:
+        clause = self._with_places(clause)
         has_files = clause.action in WITH_FILES
         builder, own = (WITH_FILES if has_files else WITHOUT_FILES)[clause.action]
-        for span in clause.spans:
-            known = (*own, *_HARMLESS, *_SELECTING * has_files)
-            is_lost_exception = (
-                span.negated
-                and span.family in ("it", "one")
-                and not clause.all(*SUBJECTS, *CONDITIONS, negated=True)
-            )
-            if span.family not in known or is_lost_exception:
-                raise not_understood(span)
+        _check_roles(clause, (*own, *POINTERS, *_SELECTING * has_files))
         about = replace(clause, spans=[span for span in clause.spans if span.family not in own])
         is_batch = clause.action == "rename" and any(
-            s.family in own and s.family not in ("as", "to") for s in clause.spans
+            span.family in own and span.family not in ("as", "to") for span in clause.spans
         )
-        job = Job(clause, self._selections(about, is_batch) if has_files else [], self.workspace)
+        selections = self._selections(about, is_batch) if has_files else []
+        last_calls = self.done[-1][1] if self.done else self.request.last_calls
+        job = Job(clause, selections, self.workspace, last_calls)
         calls = builder(job)
         self.done.append((job, calls))
         last = calls[-1].arguments
@@ -95,16 +95,11 @@ class _Sequence:
 
     def _with_places(self, clause: Clause) -> Clause:
         """Puts the folder's name in place of "there"."""
-        spans = [self._named(s) if s.role in ("to:it", "in:it") else s for s in clause.spans]
-        last_action = self.done[-1][0].clause.action if self.done else None
-        if (
-            clause.action in ("move", "copy")
-            and last_action == "mkdir"
-            and not clause.all("to", "as")
-        ):
-            spans.append(self._named(Span("to:it", False, clause.end, clause.end, "", "")))
-        if clause.action == "append" and not clause.all("name"):  # "add it to notes.txt"
-            spans = [s._replace(role="name" if s.role == "to" else s.role) for s in spans]
+        spans = list(clause.spans)
+        has_nowhere = clause.action in ("move", "copy") and not clause.all("to", "as")
+        if has_nowhere and self._last_action == "mkdir":
+            spans.append(Span("to:it", False, clause.end, clause.end, "", ""))
+        spans = [self._named(span) if span.variety == "it" else span for span in spans]
         return replace(clause, spans=spans)
 
     def _named(self, span: Span) -> Span:
@@ -120,154 +115,107 @@ class _Sequence:
 
     def _selections(self, clause: Clause, is_batch: bool) -> list[Arguments]:
         settled = all(job.clause.action in LOOKING for job, _ in self.done)
-        subjects = Subjects(clause, self.workspace, settled=settled)
-        earlier = next(
-            (
-                job
-                for job, _ in reversed(self.done)
-                if job.selections or job.clause.action == "create"
-            ),
-            None,
-        )
+        subjects = Subjects(clause, self.request, settled=settled)
+        jobs = [job for job, _ in self.done if job.selections or job.clause.action == "create"]
         is_bare = not clause.all(*SUBJECTS, *CONDITIONS, *GENERIC, "in")
         points_back = bool(clause.all("it", "original") and not clause.all("name", "in"))
-        if earlier and (points_back or is_bare or (clause.all("one") and not clause.all("name"))):
-            return self._from_earlier(earlier, clause, subjects)
-        if (
-            self.done
-            and points_back
-            and self.done[-1][0].clause.action == "mkdir"
-            and self.workspace.previous is None
-        ):
+        if jobs and (points_back or is_bare or (clause.all("one") and not clause.all("name"))):
+            return self._from_earlier(jobs[-1], clause, subjects)
+        if points_back and self._last_action == "mkdir" and self.workspace.previous is None:
             return [{"previous": True}]
         has_previous = self.workspace.previous is not None
-        if points_back and (has_previous or not self._may_mean_here(clause)):
+        if points_back and (has_previous or not _may_mean_here(clause)):
             return [self._previous(clause, subjects)]
-        if not (is_batch or self._is_enough(clause, subjects)):
-            if is_bare and has_previous and clause.action != "delete":
-                return [{"previous": True}]
+        is_enough = is_batch or _is_enough(clause, subjects)
+        if is_bare and has_previous and subjects.changing and not self.done:
+            # "Delete all" and "move to docs", straight after a listing.
+            says_all = clause.all("all") and not (subjects.deep or _HERE.search(clause.text))
+            if says_all or not (is_enough or clause.action == "delete"):
+                return [subjects.narrowing() | {"previous": True}]
+        if not is_enough:
             raise Lacking("name", t("Which files?"))
         selections = subjects.selections()
-        if subjects.changing and any(
-            "sort" in s and not s.keys() & {"limit", "skip"} for s in selections
-        ):
-            if not self.done and clause.action != "rename":
-                raise Lacking("limit", t("How many?"))
+        is_open = any("sort" in s and not s.keys() & {"limit", "skip"} for s in selections)
+        if is_open and subjects.changing and clause.action != "rename":
+            raise Lacking("limit", t("How many?"))
         return selections
 
-    def _may_mean_here(self, clause: Clause) -> bool:
-        """ "Sort these files" with nothing before it is about the folder."""
-        return clause.action in _WHOLE_FOLDER or (
-            clause.action == "rename" and bool(clause.all("files", "ext", "kind"))
-        )
-
-    def _is_enough(self, clause: Clause, subjects: Subjects) -> bool:
-        if clause.action in _WHOLE_FOLDER or clause.all(
-            *SUBJECTS, *CONDITIONS, "in", "everything", "links"
-        ):
-            return True
-        return bool(subjects.exceptions or clause.all("all", "deep"))
-
     def _previous(self, clause: Clause, subjects: Subjects) -> Arguments:
-        previous = self.workspace.previous or []
         word = clause.all("it", "original")[0]
-        if word.role == "original" or (
-            len(previous) > 1 and subjects.changing and _SINGULAR.fullmatch(word.folded)
-        ):
+        narrowing = subjects.narrowing()
+        narrowing.pop("recursive", None)
+        is_several = len(self.workspace.previous or []) > 1 and subjects.changing and not narrowing
+        if word.role == "original" or (is_several and _SINGULAR.fullmatch(word.folded)):
             raise Unclear(
                 t("“{word}” could mean several files.", word=word.text), hint=t("Name the files.")
             )
-        narrowing = subjects.narrowing()
-        narrowing.pop("recursive", None)
         return narrowing | {"previous": True}
 
     def _from_earlier(self, earlier: Job, clause: Clause, subjects: Subjects) -> list[Arguments]:
         action = earlier.clause.action
-        narrowing = subjects.narrowing() if not clause.all("one", "original") else {}
+        narrowing = {} if clause.all("one", "original") else subjects.narrowing()
         if action in ("list", "find", "count", "size"):
             if action in ("list", "find"):  # "find X and delete them" is one job
                 self.done = [step for step in self.done if step[0] is not earlier]
             return [
-                _narrowed(s, narrowing, subjects.changing, earlier.clause)
-                for s in earlier.selections
+                _narrowed(selection, narrowing, subjects.changing, earlier.clause)
+                for selection in earlier.selections
             ]
-        if action == "duplicates":
-            raise not_understood(clause.spans[0] if clause.spans else earlier.clause.spans[0])
-        made_a_new_name = bool(earlier.clause.all("as")) or action in ("archive", "extract")
-        means_source = action in ("copy", "archive", "extract", "read", "link") and (
-            clause.all("original")
-            or clause.action == "delete"
-            or not (made_a_new_name or clause.action == "rename" and action == "copy")
-        )
-        if means_source or earlier.clause.all("later") or clause.all("first"):
-            if (
-                action == "extract"
-                and clause.all("one", "ext", "kind")
-                and clause.action != "delete"
-                and not clause.all("original")
-            ):
-                return [narrowing | {"previous": True}]
+        if action != "duplicates" and _means_source(earlier.clause, clause):
             return [selection | narrowing for selection in earlier.selections]
-        if len(earlier.selections) > 1:
-            raise not_understood(clause.spans[0] if clause.spans else earlier.clause.spans[0])
+        if action == "duplicates" or len(earlier.selections) > 1:
+            raise Unsure(t("I can't tell which files that means."), hint=t("Name the files."))
         return [narrowing | {"previous": True}]
+
+
+def _check_roles(clause: Clause, known: tuple[str, ...]) -> None:
+    """No labelled word may go unused."""
+    has_exception = clause.all(*SUBJECTS, *CONDITIONS, negated=True)
+    for span in clause.spans:
+        is_lost_exception = span.negated and span.family in ("it", "one") and not has_exception
+        if span.family not in known or is_lost_exception:
+            raise not_understood(span)
+
+
+def _may_mean_here(clause: Clause) -> bool:
+    """ "Sort these files" with nothing before it is about the folder."""
+    is_batch = clause.action == "rename" and bool(clause.all("files", "ext", "kind"))
+    return is_batch or clause.action in _WHOLE_FOLDER
+
+
+def _is_enough(clause: Clause, subjects: Subjects) -> bool:
+    """Whether a clause says which files it means. "Delete files" does not."""
+    picks = clause.all(*SUBJECTS, *CONDITIONS, "in", "everything", "links", "all", "deep")
+    is_here = _HERE.search(clause.text) and not clause.all("to", "one")
+    is_placed = is_here and clause.all("files", "folders")
+    return bool(picks or is_placed or subjects.exceptions or clause.action in _WHOLE_FOLDER)
+
+
+def _means_source(earlier: Clause, clause: Clause) -> bool:
+    """Whether "it" is what the earlier clause began with, and not what it made."""
+    if earlier.all("later") or clause.all("first"):
+        return True
+    if earlier.action not in ("copy", "archive", "extract", "read", "link"):
+        return False
+    if clause.all("original") or clause.action == "delete":
+        return True
+    renames_copy = (earlier.action, clause.action) == ("copy", "rename")
+    return not (earlier.all("as") or renames_copy or earlier.action in ("archive", "extract"))
 
 
 def _narrowed(
     selection: Arguments, narrowing: Arguments, changing: bool, found: Clause
 ) -> Arguments:
-    clashes = [
-        name for name in narrowing.keys() & selection.keys() if narrowing[name] != selection[name]
-    ]
-    if set(clashes) - {"exclude", "type"}:
+    shared = (narrowing.keys() & selection.keys()) - {"exclude", "type"}
+    if any(narrowing[name] != selection[name] for name in shared):
         raise not_understood(found.spans[0])
     exclude = selection.get("exclude", []) + narrowing.get("exclude", [])
     merged = selection | narrowing | ({"exclude": exclude} if exclude else {})
-    if changing and found.action == "list" and "paths" in merged and not found.all(*GENERIC):
+    may_be_folder = any("." not in path and "*" not in path for path in merged.get("paths", ()))
+    if changing and may_be_folder and found.action == "list" and not found.all(*GENERIC):
         # "List docs and delete them" could mean the folder, or what is in it.
-        if any("." not in path and "*" not in path for path in merged["paths"]):
-            raise not_understood(found.all("name")[0])
+        raise not_understood(found.spans[0])
     return merged
-
-
-def _folded(clauses: list[tuple[int, Clause]]) -> list[tuple[int, Clause]]:
-    """ "Make a copy of X and put it in Y" is one copy; "find duplicates and delete them" one job."""
-    kept: list[tuple[int, Clause]] = []
-    for index, clause in clauses:
-        before = kept[-1][1] if kept else None
-        carries_on = before and not clause.all(*SUBJECTS, *CONDITIONS, "original")
-        if (
-            before
-            and carries_on
-            and before.action == "copy"
-            and not before.all("to", "as")
-            and clause.action in ("move", "rename", "copy")
-        ):
-            extra = clause.all("to", "as", "overwrite", "keepboth")
-            kept[-1] = (
-                kept[-1][0],
-                replace(
-                    before,
-                    spans=before.spans + extra + [s for s in clause.spans if s.family == "vague"],
-                ),
-            )
-        elif (
-            before
-            and carries_on
-            and before.action == "duplicates"
-            and clause.action in ("delete", "dedupe")
-        ):
-            kept[-1] = (
-                kept[-1][0],
-                replace(
-                    before,
-                    action="dedupe",
-                    spans=before.spans + [s for s in clause.spans if s.family not in _HARMLESS],
-                ),
-            )
-        else:
-            kept.append((index, clause))
-    return kept
 
 
 def _in_running_order(done: list[tuple[Job, list[Call]]]) -> list[tuple[Job, list[Call]]]:
@@ -281,14 +229,10 @@ def _in_running_order(done: list[tuple[Job, list[Call]]]) -> list[tuple[Job, lis
 
 def _with_swaps(calls: list[Call]) -> list[Call]:
     """ "Rename a to b and b to a" happens all at once."""
-    is_plain = all(
-        c.tool == "rename" and c.arguments.keys() == {"paths", "new_names"} for c in calls
-    )
-    if len(calls) < 2 or not is_plain:
+    keys = ("paths", "new_names")
+    if len(calls) < 2 or any(c.tool != "rename" or c.arguments.keys() != {*keys} for c in calls):
         return calls
-    paths, new_names = (
-        [n for c in calls for n in c.arguments[key]] for key in ("paths", "new_names")
-    )
-    if len(paths) != len(new_names) or not set(paths) & set(new_names):
+    paths, new_names = ([name for call in calls for name in call.arguments[key]] for key in keys)
+    if len(paths) != len(new_names) or not set(paths) <= set(new_names):
         return calls
     return [Call("rename", {"paths": paths, "new_names": new_names})]

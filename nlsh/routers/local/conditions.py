@@ -8,23 +8,38 @@ from nlsh.routers.local import lexicon, numbers, times
 from nlsh.routers.local.reading import Span, not_understood
 from nlsh.tools.kinds import EXTENSIONS
 from nlsh.tools.patterns import escape_glob, is_glob
-from nlsh.tools.quantities import bytes_of
+from nlsh.tools.quantities import bytes_of, seconds_of
 
 Arguments = dict[str, Any]
 
 SIZES = ("larger", "smaller", "minsize", "maxsize")
 TIMES = ("older", "newer", "during", "before", "after", "since", "until")
 NAME_PARTS = {"contains": "*{}*", "starts": "{}*", "ends": "*{}"}
-CONDITIONS = (*SIZES, *TIMES, *NAME_PARTS, "regex", "text", "empty", "sort", "single", "limit")
-CONDITIONS += ("depth", "mindepth", "maxdepth", "hidden")  # type: ignore[assignment]
+_DEPTHS = ("depth", "mindepth", "maxdepth")
+_RANKS = ("sort", "single", "limit")
+CONDITIONS = (*SIZES, *TIMES, *NAME_PARTS, *_DEPTHS, *_RANKS, "regex", "text", "empty", "hidden")
 _OPPOSITES = {
-    **{"larger": "maxsize", "smaller": "minsize", "older": "newer", "before": "since"},
-    **{"after": "until"},
+    "larger": "maxsize",
+    "smaller": "minsize",
+    "older": "newer",
+    "before": "since",
+    "after": "until",
 }
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+_SAME_MEASURE = ({"largest", "smallest"}, {"newest", "oldest"})
 
 
-def filters(spans: list[Span], today: date) -> Arguments:
+def alternatives(spans: list[Span], today: date) -> list[Arguments]:
+    """Sets of filters, any of which will do. "Not from May" is before it, or after it."""
+    gap = next((span for span in spans if span.role == "during" and span.negated), None)
+    if gap is None or any(span.family in _RANKS for span in spans):
+        return [_filters(spans, today)]
+    rest = [span for span in spans if span != gap]
+    sides = (gap._replace(role=role, negated=False) for role in ("before", "after"))
+    return [_filters([*rest, side], today) for side in sides]
+
+
+def _filters(spans: list[Span], today: date) -> Arguments:
     """Lists gather alternatives. Two different values for one filter are not understood."""
     arguments: Arguments = {}
     for span in spans:
@@ -33,12 +48,17 @@ def filters(spans: list[Span], today: date) -> Arguments:
                 arguments[name] = arguments.get(name, []) + value
             elif name == "limit" and span.family == "single":
                 arguments.setdefault(name, value)
+            elif name == "sort" and {arguments.get(name), value} in _SAME_MEASURE:
+                arguments[name] = value  # "by size, smallest first"
             elif arguments.setdefault(name, value) != value:
                 if span.family != "limit" or arguments[name] != 1:
                     raise not_understood(span)
                 arguments[name] = value
     if any(span.family == "sort" and span.negated for span in spans) and "skip" not in arguments:
         raise not_understood(next(span for span in spans if span.family == "sort"))
+    ages = [arguments[name] for name in ("older_than", "newer_than") if name in arguments]
+    if len(ages) == 2:  # "between 7 and 30 days", in either order
+        arguments["older_than"], arguments["newer_than"] = sorted(ages, key=seconds_of)
     return arguments
 
 
@@ -51,7 +71,7 @@ def _filters_of(span: Span, spans: list[Span], today: date) -> Iterator[tuple[st
     elif role in SIZES:
         yield _size(span, role, spans)
     elif role in TIMES:
-        yield from _time(span, role, today)
+        yield from _time(span, role, _next_of(TIMES, span, spans), today)
     elif role in NAME_PARTS:
         if (characters := lexicon.character_set(span)) and role == "contains":
             yield "name_regex", characters
@@ -106,9 +126,13 @@ def _exception(span: Span, spans: list[Span]) -> Iterator[tuple[str, Any]]:
         raise not_understood(span)
 
 
+def _next_of(families: tuple[str, ...], span: Span, spans: list[Span]) -> Span | None:
+    """The other end of a range, which may hold the unit for both."""
+    return next((s for s in spans if s.family in families and s.start > span.start), None)
+
+
 def _size(span: Span, role: str, spans: list[Span]) -> tuple[str, str]:
-    other = next((s for s in spans if s.family in SIZES and s.start > span.start), None)
-    value, unit = numbers.size(span, other)
+    value, unit = numbers.size(span, _next_of(SIZES, span, spans))
     text = f"{value:f}".rstrip("0").rstrip(".") + unit
     if role == "minsize":
         text = f"{max(bytes_of(text) - 1, 0):.0f}B"
@@ -117,13 +141,12 @@ def _size(span: Span, role: str, spans: list[Span]) -> tuple[str, str]:
     return "larger_than" if role in ("larger", "minsize") else "smaller_than", text
 
 
-def _time(span: Span, role: str, today: date) -> Iterator[tuple[str, str]]:
+def _time(span: Span, role: str, other: Span | None, today: date) -> Iterator[tuple[str, str]]:
     """Ages and periods stand in for each other: "before 30 days ago", "older than March"."""
     is_age = role in ("older", "newer")
     period = times.period(span, today)
-    length = (
-        times.age(span) if period is None or (role == "newer" and times.is_trailing(span)) else None
-    )
+    is_length = period is None or (role == "newer" and times.is_trailing(span))
+    length = times.age(span, other) if is_length else None
     if length and role != "during":
         yield "older_than" if role in ("older", "before", "until") else "newer_than", length
     elif period is None:

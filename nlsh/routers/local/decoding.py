@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlsh.routers.local.labels import NO_ROLE
-from nlsh.routers.local.pieces import Word
+from nlsh.routers.local.pieces import FILE, FOLDER, Word
 from nlsh.routers.local.reading import Clause, Span
 
 _WORTH_CHECKING = 0.02
@@ -124,6 +124,8 @@ def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Cl
             quoted = around is not None and role in _VERBATIM
             if around and quoted:
                 start, end = around
+            if spans and _is_one_word(spans[-1], role, folded, start):
+                start = spans.pop().start
             if not (spans and spans[-1].end > start):
                 spans.append(
                     Span(role, negated, start, end, text[start:end], folded[start:end], quoted)
@@ -134,6 +136,26 @@ def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Cl
     return clauses
 
 
+def _is_one_word(before: Span, role: str, folded: str, start: int) -> bool:
+    """Whether a span only goes on across a mark, as in "14*24" or ".txt"."""
+    return (before.role, before.end) == (role, start) and any(
+        mark in folded[start - 1 : start + 1] for mark in "*._-"
+    )
+
+
+def _goes_on(word: Word) -> bool:
+    return bool(word.mark) and not word.opens_name
+
+
+def _is_next_name(words: list[Word], first: int, at: int) -> bool:
+    """Real names that stand side by side are a list."""
+    return (
+        words[at].opens_name
+        and all(word.mark in (FILE, FOLDER) for word in words[first : at + 1])
+        and words[at].start > words[at - 1].end
+    )
+
+
 def _stretches(
     words: list[Word], tags: Tags, first: int, stop: int
 ) -> Iterator[tuple[str, bool, int, int]]:
@@ -141,22 +163,14 @@ def _stretches(
     while at < stop:
         role, last = tags.roles[at], at
         while last + 1 < stop and tags.roles[last + 1] == role and not tags.opens_span[last + 1]:
+            if role == "name" and _is_next_name(words, at, last + 1):
+                break
             last += 1
         if role != NO_ROLE:
             if role in ("name", "in", "to"):  # a real name is never cut short
-                while (
-                    words[last].mark
-                    and last + 1 < stop
-                    and words[last + 1].mark
-                    and not words[last + 1].opens_name
-                ):
+                while last + 1 < stop and _goes_on(words[last + 1]):
                     last += 1
-                while (
-                    words[at].mark
-                    and not words[at].opens_name
-                    and at > first
-                    and tags.roles[at - 1] == NO_ROLE
-                ):
+                while at > first and _goes_on(words[at]) and tags.roles[at - 1] == NO_ROLE:
                     at -= 1
             negated = any(tags.negated[i] for i in range(at, last + 1) if tags.roles[i] == role)
             yield role, negated, words[at].start, words[last].end

@@ -1,52 +1,57 @@
 """One run of the model on a request: the best reading, and how sure it is."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from nlsh.errors import NlshError
 from nlsh.messages import t
-from nlsh.routers.base import Unsure
+from nlsh.routers.base import Request, Unsure
 from nlsh.routers.local.calls import Incomplete, build_calls
-from nlsh.routers.local.labels import NO_ROLE, NON_ACTIONS
+from nlsh.routers.local.labels import LOOKING, NON_ACTIONS
 from nlsh.routers.local.pieces import FILE, MOST_PIECES, Word
 from nlsh.routers.local.reading import Clause
-from nlsh.routers.local.subjects import LOOKING
 from nlsh.tools.base import Call, Workspace
+from nlsh.tools.names import Ambiguous
+from nlsh.tools.planner import Planner
+from nlsh.tools.registry import Registry
 
 if TYPE_CHECKING:
+    from nlsh.routers.local.decoding import Guess
     from nlsh.routers.local.model import Model
 
 Risk = Literal["look", "change", "destroy"]
 Outcome = list[Call] | Incomplete | NlshError
-_MOST_RIVALS = 12
-_HARMLESS_ACTIONS = (*LOOKING, *NON_ACTIONS, "pwd", "cd", "history", "trash")
+_MOST_RIVALS = 16
+_HARMLESS = {*LOOKING, *NON_ACTIONS, "pwd", "cd", "history", "trash"}
+_DESTROYING = {"delete", "dedupe", "purge", "again"}
 
 
 @dataclass
 class Interpretation:
     clauses: list[Clause]
     outcome: Outcome
-    confidence: float = 1.0  # one less the chance of the likeliest reading that would do otherwise
-    doubtful: str = ""  # the words on which that reading differs
+    confidence: float = 1.0  # one less the chance that a word means something with another effect
+    doubtful: str = ""  # that word
 
     @property
     def risk(self) -> Risk:
         actions = {clause.action for clause in self.clauses}
-        if actions & {"delete", "dedupe", "purge"} or any(c.all("overwrite") for c in self.clauses):
-            return "destroy"
-        return "look" if actions.issubset(_HARMLESS_ACTIONS) else "change"
+        if actions <= _HARMLESS:
+            return "look"
+        is_grave = any(clause.all("overwrite") or clause.is_rambling for clause in self.clauses)
+        return "destroy" if is_grave or actions & _DESTROYING else "change"
 
 
-def outcome_of(clauses: list[Clause], workspace: Workspace) -> Outcome:
+def outcome_of(clauses: list[Clause], request: Request) -> Outcome:
     try:
-        return build_calls(clauses, workspace)
+        return build_calls(clauses, request)
     except (Incomplete, NlshError) as error:
         return error
 
 
-def interpret(
-    model: "Model", text: str, words: list[Word] | None, workspace: Workspace
-) -> Interpretation:
+def interpret(model: "Model", request: Request, words: list[Word] | None) -> Interpretation:
     from nlsh.routers.local.decoding import Guess, clauses_of
 
     if words is None or sum(len(word.pieces) for word in words) + 2 > MOST_PIECES:
@@ -55,33 +60,74 @@ def interpret(
         )
     if not words:
         raise Unsure(t("The request is empty."))
-    folded = model.cutter.fold(text)
+    folded = model.cutter.fold(request.text)
     guess = Guess(model.log_chances(words), model.roles, model.actions)
-    clauses = clauses_of(text, folded, words, guess.tags)
-    best = Interpretation(clauses, outcome_of(clauses, workspace))
+    clauses = clauses_of(request.text, folded, words, guess.tags)
+    best = Interpretation(clauses, outcome_of(clauses, request))
     if isinstance(best.outcome, NlshError):
         return best
-    if best.risk != "look" and (name := _unexplained_file(text, words, clauses)):
+    if best.risk != "look" and (name := _unexplained_file(request.text, words, clauses)):
         best.confidence, best.doubtful = 0.0, name
-        return best
-    for rival in guess.rivals()[:_MOST_RIVALS]:
-        other = clauses_of(text, folded, words, rival.tags)
-        if other != clauses and _competes(other, best.outcome, workspace):
-            word = words[rival.word]
-            best.confidence, best.doubtful = 1 - float(rival.chance), _around(text, word)
-            break
+    elif doubts := _doubts(guess, best, request, folded, words, model.thresholds[best.risk]):
+        word, doubt = max(doubts.items(), key=lambda item: item[1])
+        best.confidence, best.doubtful = max(1 - doubt, 0), _around(request.text, words[word])
     return best
 
 
-def _competes(rival: list[Clause], best: Outcome, workspace: Workspace) -> bool:
-    """A rival that makes no sense is no rival, unless its point is that nothing should happen."""
-    if any(
-        clause.action in NON_ACTIONS or any(s.role == "vague" for s in clause.spans)
-        for clause in rival
-    ):
-        return True
-    outcome = outcome_of(rival, workspace)
-    return isinstance(outcome, list) and outcome != best
+def _doubts(
+    guess: "Guess",
+    best: Interpretation,
+    request: Request,
+    folded: str,
+    words: list[Word],
+    threshold: float,
+) -> dict[int, float]:
+    """For each word, the chance of readings that would do something else."""
+    from nlsh.routers.local.decoding import clauses_of
+
+    best_effect = cache(lambda: _effect(best.outcome, request.workspace))
+    doubts: dict[int, float] = defaultdict(float)
+    for rival in guess.rivals()[:_MOST_RIVALS]:
+        clauses = clauses_of(request.text, folded, words, rival.tags)
+        if not _says_stop(clauses):
+            outcome = best.outcome if clauses == best.clauses else outcome_of(clauses, request)
+            if outcome == best.outcome or not isinstance(outcome, list | Ambiguous):
+                continue  # a reading that makes no sense is no rival
+            # Planning a rival costs as much as the request, so only a deciding one is planned.
+            decides = 1 - doubts[rival.word] - rival.chance < threshold and not request.is_glance
+            if decides and _effect(outcome, request.workspace) in (None, best_effect()):
+                continue
+        doubts[rival.word] += float(rival.chance)
+        if 1 - doubts[rival.word] < threshold:
+            break
+    return doubts
+
+
+def _says_stop(clauses: list[Clause]) -> bool:
+    return any(
+        clause.action in NON_ACTIONS or any(span.role == "vague" for span in clause.spans)
+        for clause in clauses
+    )
+
+
+def _effect(outcome: Outcome, workspace: Workspace) -> object:
+    """What calls would change and show in this folder. None if they do not fit it."""
+    if not isinstance(outcome, list):
+        return outcome
+    planner = Planner(Registry(), workspace.view.sandbox, workspace.folder, workspace.previous)
+    try:
+        for call in outcome:
+            planner.add(call)
+    except Ambiguous as error:
+        return error
+    except (NlshError, OSError):
+        return None
+    plan = planner.plan
+    changes = {
+        (c.action.replace("rename", "move"), c.path, c.target, c.detail) for c in plan.changes
+    }
+    shown = [(a.text, [entry.path for entry in a.entries or ()]) for a in planner.answers]
+    return changes, plan.conflicts, shown, planner.workspace.folder
 
 
 def _unexplained_file(text: str, words: list[Word], clauses: list[Clause]) -> str:
@@ -89,21 +135,23 @@ def _unexplained_file(text: str, words: list[Word], clauses: list[Clause]) -> st
     spans = [span for clause in clauses for span in clause.spans]
     said = " ".join(span.text.lower() for span in spans)
     for word in words:
-        covered = any(span.start <= word.start < span.end for span in spans)
         name = text[word.start : word.end]
+        is_covered = any(span.start <= word.start < span.end for span in spans)
         if (
             word.mark == FILE
             and "." in name.strip(".")
-            and not covered
-            and name.lower() not in said
+            and not (is_covered or name.lower() in said)
         ):
             return name
     return ""
 
 
 def _around(text: str, word: Word) -> str:
-    return (
-        text[word.start : word.end]
-        if word.end - word.start > 2
-        else text[max(word.start - 4, 0) : word.end + 4].strip()
-    )
+    """The word, or for a short one, enough around it to find it by."""
+    start, end = word.start, word.end
+    if end - start > 2:
+        return text[start:end]
+    if not text.isascii():
+        return text[max(start - 3, 0) : end + 3].strip()
+    start = text.rfind(" ", 0, start) + 1
+    return " ".join(text[start:].split()[:2])

@@ -3,11 +3,13 @@
 NO_ROLE = "-"
 
 NON_ACTIONS = ("negated", "question", "chat", "unsupported")
+LOOKING = ("list", "find", "count", "size", "usage", "tree", "read", "search", "duplicates")
 ACTIONS = (
-    *("list", "find", "count", "size", "usage", "tree", "read", "search", "pwd", "cd"),
+    *LOOKING,
+    *("pwd", "cd"),
     *("move", "copy", "delete", "rename", "mkdir", "create", "append", "edit", "link", "chmod"),
-    *("organize", "flatten", "duplicates", "dedupe", "archive", "extract"),
-    *("undo", "redo", "history", "trash", "restore", "purge"),
+    *("organize", "flatten", "dedupe", "archive", "extract"),
+    *("undo", "redo", "history", "trash", "restore", "purge", "again"),
     *NON_ACTIONS,
 )
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from nlsh.routers.local.reading import Span, not_understood
+from nlsh.routers.local.reading import Clause, Span, not_understood
 from nlsh.tools.kinds import KIND_OF
 
 _FORMATS = {
@@ -44,6 +44,9 @@ _SPELLINGS = {
 _END_IN_S = {"js", "ts", "css", "scss", "sass", "less", "xls", "ics", "rs", "cs", "hs", "ps", "eps"}
 _END_IN_S |= {"class", "properties", "ass", "dts", "tfvars"}
 
+FOLDER_WORD = re.compile(
+    r"(?:folder|director|dir\b|文件夹|资料夹|目录|carpeta|dossier|ordner|pasta|フォルダ|폴더)"
+)
 SCREENSHOT_NAMES = [
     *("screenshot", "screen shot", "screen_shot", "截图", "截圖", "截屏", "屏幕快照", "螢幕擷取"),
     *("螢幕快照", "captura de", "capture d", "bildschirmfoto", "スクリーンショット", "스크린샷"),
@@ -58,6 +61,10 @@ _CHARACTERS = (
      r"|连字[符号]|减号|ハイフン|하이픈", "-"),
     (r"dots?|periods?|full stops?|点号?|句点", "."),
     (r"commas?|逗号", ","),
+    (r"tildes?|波浪[号线]", "~"),
+    (r"hash(?:es)?|井号", "#"),
+    (r"ampersands?", "&"),
+    (r"colons?|冒号", ":"),
     (r"nothing|空", ""),
 )  # fmt: skip
 _CHARACTER_SETS = (
@@ -71,7 +78,7 @@ def extensions(span: Span, *, exactly: bool = False) -> list[str]:
     word = re.sub(r"^non-?|['’]s$| (?:files?|docs?|documents?|scripts?)$", "", span.folded)
     dotted = word.startswith((".", "*.")) or span.quoted
     word = word.lstrip("*.")
-    if not dotted or word.endswith("s") and word[:-1] in KIND_OF:
+    if not dotted or (word.endswith("s") and word[:-1] in KIND_OF):
         if word.endswith("s") and word not in _END_IN_S and word not in KIND_OF and len(word) > 2:
             word = word[:-1]
         if format := _FORMAT_OF.get(word) or _misspelt(word):
@@ -91,7 +98,7 @@ def _misspelt(word: str) -> list[str]:
 
 def characters(span: Span) -> str:
     """The text meant: a space for "spaces", and otherwise the span as typed."""
-    word = re.sub(r"^(?:an?|the) ", "", span.folded)
+    word = re.sub(r"^(?:an?|the) | (?:character|sign|symbol)s?$", "", span.folded)
     named = (text for pattern, text in _CHARACTERS if re.fullmatch(pattern, word))
     return span.text if span.quoted else next(named, name(span))
 
@@ -111,7 +118,13 @@ def name(span: Span) -> str:
 
 
 def singular(word: str) -> str:
-    """Enough of an English plural to match both forms in a name."""
+    """Enough of a plural to match both forms in a name."""
     if not word.isascii() or len(word) < 4:
-        return word
+        return re.sub("(?<=.)[们們들]$", "", word)
     return re.sub(r"(?i)ies$|(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", word)
+
+
+def is_singular(span: Span, clause: Clause) -> bool:
+    """Only English shows it plainly enough: "the invoice"."""
+    is_definite = clause.request.endswith(("the ", "my ", "that ", "our "), 0, span.start)
+    return is_definite and singular(span.text) == span.text

@@ -28,14 +28,14 @@ _WORDS: dict[str, float] = {
         "twenty veinte vingt zwanzig vinte",
     ),
     **dict.fromkeys(("thirty", "treinta", "trente", "dreißig", "trinta"), 30),
-    **{"forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90},
+    "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
 }
 _SCALES = {"hundred": 100, "cien": 100, "cent": 100, "hundert": 100, "cem": 100, "thousand": 1000}
 _HALF = re.compile(r"\b(?:half|medi[oa]|mei[oa]|demie?|halb\w*)\b|[半반]")
 _INEXACT = re.compile(r"\b(?:few|several|some|many|algun\w+|quelques|einige\w*|paar)\b|[几数몇]")
-_HAN_DIGITS = {**table(*"一二三四五六七八九"), "两": 2, "零": 0}
+_HAN_DIGITS = {**table(*"一二三四五六七八九"), "两": 2, "俩": 2, "仨": 3, "零": 0, "〇": 0}
 _HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
-_HAN_NUMBER = re.compile("[零一二两三四五六七八九十][零一二两三四五六七八九十百千万]*")
+_HAN_NUMBER = re.compile("[{0}十][{0}十百千万]*".format("".join(_HAN_DIGITS)))
 _DIGITS = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)|\d*[.,]?\d+")
 _SIZE_UNITS = (
     (r"t(?:i?[bo]|era\w*)?\b", "TB"),
@@ -49,7 +49,7 @@ _SIZE_UNITS = (
 def plain(text: str) -> str:
     """Without accents, and with Chinese numerals as digits."""
     text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
-    text = unicodedata.normalize("NFC", text).replace("千字节", "kb")
+    text = unicodedata.normalize("NFC", text).replace("千字节", "kb").replace("廿", "二十")
     return _HAN_NUMBER.sub(lambda match: str(_han_value(match[0])), text)
 
 

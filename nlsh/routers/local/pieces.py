@@ -125,8 +125,10 @@ def _real_names(
     keys = [_IGNORED.sub("", folded[start:end]) for start, end in atoms]
     found = []
     for first, (start, _) in enumerate(atoms):
+        if not keys[first] or folded.endswith((".", "*"), 0, start):  # "*.old" is not `old`
+            continue
         key = ""
-        for last in range(first, min(first + _LONGEST_NAME, len(atoms)) if keys[first] else 0):
+        for last in range(first, min(first + _LONGEST_NAME, len(atoms))):
             key += keys[last]
             if keys[last] and (mark := lookup(key, text[start : atoms[last][1]])):
                 found.append((len(key), first, last, mark))

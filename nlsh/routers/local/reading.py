@@ -6,6 +6,8 @@ from typing import NamedTuple
 from nlsh.messages import t
 from nlsh.routers.base import Unsure
 
+_RAMBLING = 180  # characters
+
 
 class Span(NamedTuple):
     role: str
@@ -43,12 +45,19 @@ class Clause:
             raise not_understood(found[-1])
         return found[0] if found else None
 
-    def between(self, first: Span, second: Span) -> str:
-        return self.request[first.end : second.start]
+    @property
+    def text(self) -> str:
+        return self.request[self.start : self.end]
+
+    @property
+    def is_rambling(self) -> bool:
+        """In a long request, a remark is easily taken for a part of the job."""
+        return len(self.request) > _RAMBLING
 
 
 def not_understood(span: Span) -> Unsure:
-    return Unsure(
-        t("I don't understand “{words}” here.", words=span.text),
-        hint=t("I can pick files by name, kind, size, date, or the text in them."),
-    )
+    return Unsure(t("I don't understand “{words}” here.", words=span.text), hint=what_can_pick())
+
+
+def what_can_pick() -> str:
+    return t("I can pick files by name, kind, size, date, or the text in them.")

@@ -9,9 +9,9 @@ from nlsh.errors import Failed, NlshError, Unclear
 from nlsh.messages import t
 from nlsh.routers.base import MissingPiece, Request, Routing, Unsure
 from nlsh.routers.local import expansions
-from nlsh.routers.local.calls import Incomplete, build_calls
+from nlsh.routers.local.calls import Incomplete
 from nlsh.routers.local.folder import marked_words
-from nlsh.routers.local.interpretation import Interpretation, interpret
+from nlsh.routers.local.interpretation import Interpretation, Outcome, interpret, outcome_of
 from nlsh.routers.local.reading import Clause, Span
 from nlsh.tools.base import Workspace
 
@@ -49,37 +49,36 @@ class LocalRouter:
         text, runs = expansions.collapse(request)
         text = unicodedata.normalize("NFC", text)
         words = marked_words(model.cutter, text, workspace) if len(text) < 2_000 else None
-        reading = interpret(model, text, words, workspace)
+        reading = interpret(model, replace(request, text=text), words)
         if reading.confidence < model.thresholds[reading.risk]:
             raise _doubt(reading)
-        if isinstance(reading.outcome, NlshError):
-            raise reading.outcome
-        return self._finish(reading.clauses, runs, workspace, reading.confidence)
+        return self._finish(reading.clauses, reading.outcome, runs, request, reading.confidence)
 
     def _finish(
         self,
         clauses: list[Clause],
+        outcome: Outcome,
         runs: dict[str, list[str]],
-        workspace: Workspace,
+        request: Request,
         confidence: float,
     ) -> Routing:
-        try:
-            calls = build_calls(clauses, workspace)
-        except Incomplete as gap:
-            index, role = gap.index, gap.role
+        if isinstance(outcome, NlshError):
+            raise outcome
+        if isinstance(outcome, Incomplete):
+            index, role = outcome.index, outcome.role
 
             def complete(answer: str) -> Routing:
                 filled = list(clauses)
-                filled[index] = self._with_answer(clauses[index], role, answer, workspace)
-                return self._finish(filled, runs, workspace, confidence)
+                filled[index] = self._with_answer(clauses[index], role, answer, request.workspace)
+                return self._finish(filled, outcome_of(filled, request), runs, request, confidence)
 
-            raise MissingPiece(gap.question, t("Say so in the request."), complete) from None
-        if not expansions.expand(calls, runs):
+            raise MissingPiece(outcome.question, t("Say so in the request."), complete)
+        if not expansions.expand(outcome, runs):
             raise Unsure(
                 t("I can't tell what to do with that list of files."),
                 hint=t("Put the request in quotes."),
             )
-        return Routing("local", calls, confidence=confidence)
+        return Routing("local", outcome, confidence=confidence)
 
     def _with_answer(self, clause: Clause, role: str, answer: str, workspace: Workspace) -> Clause:
         """A bare value is taken as it is; more than that is read by the model, in a frame."""
@@ -93,9 +92,8 @@ class LocalRouter:
             and clause.action not in ("mkdir", "create")
         ):
             framed = _FRAMES[role].format(text)
-            reading = interpret(
-                model, framed, marked_words(model.cutter, framed, workspace), workspace
-            )
+            words = marked_words(model.cutter, framed, workspace)
+            reading = interpret(model, Request(framed, workspace), words)
             start = _FRAMES[role].index("{")
             spans = [
                 s for c in reading.clauses for s in c.spans if start <= s.start < start + len(text)

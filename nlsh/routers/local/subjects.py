@@ -3,140 +3,74 @@
 import os
 import re
 from datetime import date
-from itertools import pairwise
 
 from nlsh.errors import NlshError
 from nlsh.messages import t
 from nlsh.plan.entry import Entry
 from nlsh.plan.paths import split_extension
-from nlsh.routers.base import Unsure
+from nlsh.routers.base import Request, Unsure
 from nlsh.routers.local import lexicon
-from nlsh.routers.local.conditions import CONDITIONS, TIMES, Arguments, filters
-from nlsh.routers.local.reading import Clause, Span, not_understood
+from nlsh.routers.local.conditions import CONDITIONS, TIMES, Arguments, alternatives
+from nlsh.routers.local.labels import LOOKING
+from nlsh.routers.local.phrases import GENERIC, SUBJECTS, exceptions, joined, noun_phrases
+from nlsh.routers.local.reading import Clause, Span, not_understood, what_can_pick
 from nlsh.tools import names
-from nlsh.tools.base import Workspace
-from nlsh.tools.patterns import is_glob
+from nlsh.tools.kinds import KIND_OF
+from nlsh.tools.patterns import escape_glob, is_glob
 from nlsh.tools.select import select
 from nlsh.tools.selection import Selection
 
-SUBJECTS = ("name", "topic", "ext", "kind")
-GENERIC = ("files", "folders", "links", "everything")
-LOOKING = ("list", "find", "count", "size", "usage", "tree", "read", "search", "duplicates")
-_JOINER = re.compile(
-    r"[,;、/&+和与跟及或同とや와과랑]|还有|하고|\b(?:and|n|or|nor|plus|well as|along with|together with"
-    r"|y|o|et|ou|und|oder|sowie|e)\b"
-)
 _ITSELF_RECURSIVELY = re.compile("recursi|rekursi|递归|递回|再帰|재귀|-r")
-
-
-def joined(clause: Clause, first: Span, second: Span) -> bool:
-    """Whether two spans are items of a list, and not words of one phrase."""
-    return bool(_JOINER.search(clause.between(first, second)))
+_SCOPE = ("folder", "recursive")
 
 
 class Subjects:
     """`settled` says that no earlier clause changes the disk, so it can be asked what is there."""
 
-    def __init__(self, clause: Clause, workspace: Workspace, *, settled: bool) -> None:
-        self.clause, self.workspace, self.settled = clause, workspace, settled
+    def __init__(self, clause: Clause, request: Request, *, settled: bool) -> None:
+        self.clause, self.workspace = clause, request.workspace
         self.changing = clause.action not in LOOKING
-        self.today = date.fromtimestamp(workspace.now)
         self.deep = bool(clause.action in ("find", "search") or clause.all("deep"))
         self.deep &= not clause.all("deep", negated=True)
-        self.exceptions = self._exceptions()
+        self.may_look = settled and not (request.is_glance and self.deep)
+        self.exceptions = exceptions(clause)
 
     def selections(self) -> list[Arguments]:
-        phrases = self._phrases()
+        phrases = noun_phrases(self.clause)
         found = [s for phrase in phrases for s in self._selections_of(phrase, len(phrases) > 1)]
         return _merged(found)
 
     def narrowing(self) -> Arguments:
         """What this clause adds to files that an earlier one chose."""
-        narrowed = self._selections_of(self._phrases()[0], among_others=False)[0]
-        implied = () if self.clause.all("files", "folders", "links") else ("type",)
-        return {name: value for name, value in narrowed.items() if name not in implied}
-
-    def _exceptions(self) -> list[Span]:
-        clause = self.clause
-        spans = clause.all(*SUBJECTS, *CONDITIONS, "in", negated=True)
-        for first, second in pairwise(list(spans)):
-            pair = {first.family, second.family}
-            if joined(clause, first, second) or len(pair) == 1 or "hidden" in pair:
-                continue
-            if pair & {"name", "topic"} and pair & {"ext", "kind"} or pair == {"ext", "kind"}:
-                spans.remove(max(first, second, key=lambda span: SUBJECTS.index(span.family)))
-            elif pair == {"name", "in"}:
-                spans.remove(first if first.family == "in" else second)
-            elif "limit" not in pair and second.start - first.end < 25:
-                # "Except the pdfs from May" needs an "and" inside the "not", which filters lack.
-                raise not_understood(second)
-        return spans
-
-    def _phrases(self) -> list[list[Span]]:
-        """The clause's noun phrases, each with the conditions that belong to it."""
-        clause = self.clause
-        heads = clause.all(*SUBJECTS)
-        conditions = clause.all(*CONDITIONS, "in")
-        heads = sorted(heads + self._lone_generics(heads), key=lambda span: span.start)
-        phrases: list[list[Span]] = [heads[:1]]
-        edges = [0]
-        for first, second in pairwise(heads):
-            joiners = list(_JOINER.finditer(clause.request, first.end, second.start))
-            if joiners or first.family == second.family != "kind":
-                phrases.append([])
-                edges.append(joiners[-1].start() if joiners else second.start)
-            phrases[-1].append(second)
-        edges.append(len(clause.request))
-        interleaved = heads and any(heads[0].start < s.start < heads[-1].start for s in conditions)
-        places = [span for span in conditions if span.family == "in"]
-        for phrase, (start, end) in zip(phrases, pairwise(edges), strict=True):
-            for span in conditions:
-                is_shared = (
-                    span.family == "hidden"
-                    or [span] == places
-                    and interleaved
-                    and _outside(span, heads)
-                )
-                if not interleaved or is_shared or start <= span.start < end:
-                    phrase.append(span)
-        return phrases
-
-    def _lone_generics(self, heads: list[Span]) -> list[Span]:
-        """In "the logs and the empty folders", "folders" heads a phrase of its own."""
-        clause = self.clause
-        if not any(span.family in ("ext", "kind") or "." in span.text for span in heads):
-            return []
-        return [
-            span
-            for span in clause.all("files", "folders")
-            if all(joined(clause, *sorted((span, head), key=_start)) for head in heads)
-            and any(
-                not joined(clause, *sorted((span, condition), key=_start))
-                and all(joined(clause, *sorted((condition, head), key=_start)) for head in heads)
-                for condition in clause.all("empty")
-            )
-        ]
+        narrowed, *others = self.selections()
+        if others:
+            raise not_understood(self.clause.all(*SUBJECTS, *CONDITIONS, "in")[-1])
+        if not self.clause.all("files", "folders", "links"):
+            narrowed.pop("type", None)
+        return narrowed
 
     def _selections_of(self, phrase: list[Span], among_others: bool) -> list[Arguments]:
-        conditions = [span for span in phrase if span.family in CONDITIONS]
-        is_one_file = among_others and any(
-            s.family == "name" and not is_glob(s.text) for s in phrase
-        )
-        common = filters(
-            [] if is_one_file and not self.deep else conditions + self.exceptions, self.today
-        )
-        if self.deep:
-            common["recursive"] = True
+        conditions = [span for span in phrase if span.family in CONDITIONS] + self.exceptions
+        is_named = any(span.family == "name" and not is_glob(span.text) for span in phrase)
+        if among_others and is_named and not self.deep:
+            conditions = []  # "a.txt and the logs from May"
         found = []
-        for folder in self._folders([span for span in phrase if span.family == "in"]):
-            selection = common | ({"folder": folder} if folder else {})
-            self._add_formats(phrase, selection)
-            for span in phrase:
-                if span.family in ("name", "topic"):
-                    self._add_name(span, selection)
-            self._add_type(phrase, selection)
-            found.append(self._single(selection) if self._wants_one(phrase) else selection)
+        for filters in alternatives(conditions, date.fromtimestamp(self.workspace.now)):
+            for folder in self._folders([span for span in phrase if span.family == "in"]):
+                selection = filters | ({"recursive": True} if self.deep else {})
+                selection |= {"folder": folder} if folder else {}
+                self._describe(phrase, selection)
+                found.append(self._single(selection) if self._wants_one(phrase) else selection)
         return found
+
+    def _describe(self, phrase: list[Span], selection: Arguments) -> None:
+        self._add_formats(phrase, selection)
+        self._prefer_whole_ending(selection)
+        for span in phrase:
+            if span.family in ("name", "topic"):
+                self._add_name(span, selection)
+        if type := self._type(phrase, selection):
+            selection["type"] = type
 
     def _folders(self, spans: list[Span]) -> list[str | None]:
         folders = [lexicon.name(span) for span in spans]
@@ -149,45 +83,65 @@ class Subjects:
         return list(dict.fromkeys(folders)) or [None]
 
     def _add_formats(self, phrase: list[Span], selection: Arguments) -> None:
-        typed = [span.text for span in phrase if span.family == "name"]
-        if any(split_extension(text)[1] for text in typed):
+        if any(span.family == "name" and split_extension(span.text)[1] for span in phrase):
             return  # "the text file notes.md" means notes.md
-        formats = [span for span in phrase if span.family == "ext"]
-        if formats:
-            exactly = bool(self.clause.all("newext"))
-            selection["extensions"] = lexicon.extensions(formats[0], exactly=exactly)
+        format = next((span for span in phrase if span.family == "ext"), None)
         kinds = [span.variety for span in phrase if span.family == "kind"]
         if "screenshot" in kinds:
             selection["name_contains"], kinds = lexicon.SCREENSHOT_NAMES, ["image"]
-        if kinds and not formats and not any("." in end for end in selection.get("name_ends", ())):
+        if format:
+            self._add_extensions(format, selection)
+        elif kinds and not any("." in ending for ending in selection.get("name_ends", ())):
             # In "text documents" and "image files" the first word is the narrower.
             if kinds[0] in lexicon.KIND_EXTENSIONS:
                 selection["extensions"] = lexicon.KIND_EXTENSIONS[kinds[0]]
             else:
                 selection["kinds"] = kinds[:1]
 
+    def _add_extensions(self, span: Span, selection: Arguments) -> None:
+        """In "the DSC files", only the disk can tell an extension from the start of a name."""
+        extensions = lexicon.extensions(span, exactly=bool(self.clause.all("newext")))
+        is_code = span.text.isalnum() and span.text.isupper() and extensions[0] not in KIND_OF
+        if (
+            is_code
+            and self.may_look
+            and not self._has(selection, extensions=extensions)
+            and self._has(selection, name_regex=f"^{span.text}(?![A-Za-z])")
+        ):
+            selection["name_starts"] = [span.text]
+        else:
+            selection["extensions"] = extensions
+
+    def _prefer_whole_ending(self, selection: Arguments) -> None:
+        """ "Ends in final" takes final.pdf only where no whole name ends that way."""
+        endings = selection.get("name_ends", ())
+        if endings and self.may_look and all(map(str.isalpha, endings)):
+            whole = [f"*{ending}" for ending in endings]
+            if not self.clause.all(*SUBJECTS, "new") and self._has(selection, named=whole):
+                selection["named"] = whole
+
     def _add_name(self, span: Span, selection: Arguments) -> None:
         clause, text = self.clause, lexicon.name(span)
         if self._entry(span.text, selection, exactly=True):
             text = span.text
-        folder = selection.get("folder")
         entry = None if is_glob(text) else self._entry(text, selection)
         is_destination = any(to.folded == span.folded for to in clause.all("to"))
         has_format = "extensions" in selection or "kinds" in selection
         several = bool(clause.all("all", *GENERIC))
-        if span.family == "topic" and entry and not (is_destination or has_format or self.deep):
+        is_topic = span.family == "topic" and (
+            has_format or several or not self.changing or not lexicon.is_singular(span, clause)
+        )
+        if is_topic and entry and not (is_destination or has_format or self.deep):
             selection["paths"] = [text]
-        elif span.family == "topic" or (is_destination and several):
+        elif is_topic or (is_destination and several):
             self._add_topic(span, selection)
-        elif "/" in text or text in (".", "..", "~"):
+        elif "/" in text or text in (".", "..", "~") or is_glob(text):
             selection["paths"] = [text]
-        elif is_glob(text) and not self._entry(text, selection, exactly=True):
-            selection["paths"] = [text]
-        elif has_format and not is_glob(text):
+        elif has_format:
             self._add_described(span, selection, several)
         elif self._is_search(entry, several):
             selection["named"], selection["recursive"] = [text], True
-        elif entry is None and self.settled and self._is_plural(span, folder):
+        elif entry is None and self.may_look and self._is_plural(span, selection.get("folder")):
             self._add_topic(span, selection)
         else:
             selection["paths"] = [text]
@@ -200,17 +154,13 @@ class Subjects:
         is_folder = entry is not None and entry.type == "folder"
         if not self.deep:
             asks = clause.action == "count" or (clause.action == "list" and entry is None)
-            return (
-                asks
-                and not is_folder
-                and bool(clause.all("files", "folders"))
-                and not clause.all("deep", negated=True)
-            )
+            is_open = clause.all("files", "folders") and not clause.all("deep", negated=True)
+            return asks and not is_folder and bool(is_open)
         if clause.action == "find" or entry is None:
             return True
-        recursively = any(_ITSELF_RECURSIVELY.search(span.folded) for span in clause.all("deep"))
         if is_folder and clause.action != "delete":
             return bool(clause.all("folders")) and self.changing
+        recursively = any(_ITSELF_RECURSIVELY.search(span.folded) for span in clause.all("deep"))
         return several or not (recursively or clause.action == "search")
 
     def _is_plural(self, span: Span, folder: str | None) -> bool:
@@ -220,30 +170,29 @@ class Subjects:
         base = self._entry(folder) if folder else None
         nearby = self.workspace.view.children(base.path if base else self.workspace.folder)
         if names.best_matches(span.text, nearby):
-            return (
-                bool(self.clause.all("all")) or not self.changing and self.clause.action != "read"
-            )
+            is_listing = not self.changing and self.clause.action != "read"
+            return is_listing or bool(self.clause.all("all"))
         stem = lexicon.singular(span.text)
         return stem != span.text and len(names.best_matches(stem, nearby)) > 1
 
     def _add_topic(self, span: Span, selection: Arguments) -> None:
-        if "name_contains" in selection:
-            raise not_understood(span)
         stem = lexicon.singular(span.text)
-        selection["name_contains"] = list(
-            dict.fromkeys(stem.replace(" ", gap) for gap in (" ", "_", "-", ""))
-        )
-        if self.settled and not self._select(
-            {k: v for k, v in selection.items() if k in ("name_contains", "folder", "recursive")}
-        ):
+        spellings = list(dict.fromkeys(stem.replace(" ", gap) for gap in (" ", "_", "-", "")))
+        if self.may_look and not self._has(selection, name_contains=spellings):
             raise Unsure(
                 t("No name here holds “{word}”, so I cannot tell which files you mean.", word=stem),
-                hint=t("I can pick files by name, kind, size, date, or the text in them."),
+                hint=what_can_pick(),
             )
+        if "name_contains" not in selection:
+            selection["name_contains"] = spellings
+        elif "named" not in selection:  # both must hold, and one list would mean either
+            selection["named"] = [f"*{escape_glob(spelling)}*" for spelling in spellings]
+        else:
+            raise not_understood(span)
 
     def _add_described(self, span: Span, selection: Arguments, several: bool) -> None:
         """ "The budget spreadsheet", or "the holiday photos"."""
-        if not self.settled:
+        if not self.may_look:
             selection["paths"] = [span.text]
             return
         found = names.best_matches(span.text, self._select(selection))
@@ -256,61 +205,63 @@ class Subjects:
         else:
             self._add_topic(span, selection)
 
-    def _add_type(self, phrase: list[Span], selection: Arguments) -> None:
+    def _type(self, phrase: list[Span], selection: Arguments) -> str | None:
         clause = self.clause
-        said = {s.family for s in phrase if s.family in GENERIC} or {
-            s.family for s in clause.all(*GENERIC)
-        }
+        said = {span.family for span in phrase if span.family in GENERIC}
+        said = said or {span.family for span in clause.all(*GENERIC)}
+        both = {"files", "folders"} <= said or said == {"folders", "everything"}
         if "extensions" in selection or "kinds" in selection:
-            return
+            return "any" if both and "extensions" in selection else None
         named = [path for path in selection.get("paths", ()) if not is_glob(path)]
-        if named and not (clause.action in LOOKING and self._entry(named[0], selection)):
-            return
-        by_measure = any(s.family in (*TIMES, "single", "sort") for s in phrase) or bool(
-            selection.keys() & {"larger_than", "smaller_than", "contains"}
-        )
-        if {"files", "folders"} <= said or said == {"folders", "everything"}:
-            selection["type"] = "any"
-        elif "links" in said:
-            selection["type"] = "link"
-        elif "folders" in said or clause.all("files", negated=True) and not self.exceptions:
-            selection["type"] = "folder"
-        elif (
-            "files" in said
-            or by_measure
-            or clause.all("folders", negated=True)
-            and not self.exceptions
-        ):
-            selection["type"] = "file"
-        elif self.changing and (
-            "everything" in said
-            or selection.keys() <= {"folder", "exclude", "hidden"}
-            and "folder" in selection
-        ):
-            selection["type"] = "any"
+        if named and (self.changing or not self._entry(named[0], selection)):
+            return None
+        left_out = {span.family for span in clause.all(*GENERIC, negated=True)}
+        left_out = set() if self.exceptions else left_out
+        by_measure = any(span.family in (*TIMES, "single", "sort") for span in phrase)
+        by_measure |= bool(selection.keys() & {"larger_than", "smaller_than", "contains"})
+        if both:
+            return "any"
+        if "links" in said:
+            return "link"
+        if "folders" in said or "files" in left_out:
+            return "folder"
+        if "files" in said or "folders" in left_out or by_measure:
+            return "file"
+        is_contents = "folder" in selection and selection.keys() <= {"folder", "exclude", "hidden"}
+        return "any" if self.changing and ("everything" in said or is_contents) else None
 
     def _wants_one(self, phrase: list[Span]) -> bool:
         clause = self.clause
         is_picked = any(span.family in ("name", "single", "limit") for span in phrase)
         definite = clause.all("one") and not clause.all("all") and not is_picked
-        return bool(definite and self.settled and (self.changing or clause.action == "read"))
+        return bool(definite and self.may_look and (self.changing or clause.action == "read"))
 
     def _single(self, selection: Arguments) -> Arguments:
-        """ "The pdf" is a question if there are several."""
-        found = self._select(selection)
-        recent = [entry for entry in found if entry.path in (self.workspace.previous or ())]
-        if len(found) > 1 and len(recent) != 1:
+        """ "The pdf" is the one in the last result, or else a question if there are several."""
+        is_anywhere = self.workspace.previous and not selection.keys() & {"folder", "paths"}
+        recent = self._select(selection | {"previous": True}, or_none=True) if is_anywhere else []
+        found = recent if len(recent) == 1 else self._select(selection)
+        if len(found) > 1:
             heads = self.clause.all(*SUBJECTS, *GENERIC, "one")
             raise names.ambiguous(self.workspace, heads[-1].text, found)
-        return self._pin(selection, recent or found) if found else selection
+        return self._pin(selection, found) if found else selection
 
     def _pin(self, selection: Arguments, entries: list[Entry]) -> Arguments:
         selection.clear()
         selection["paths"] = [self.workspace.shown(entry.path) for entry in entries]
         return selection
 
-    def _select(self, selection: Arguments) -> list[Entry]:
-        return select(Selection(**selection), self.workspace, changing=False)
+    def _has(self, selection: Arguments, **filters: object) -> bool:
+        """Whether anything passes these filters, in the place where the selection looks."""
+        return bool(self._select({k: v for k, v in selection.items() if k in _SCOPE} | filters))
+
+    def _select(self, selection: Arguments, *, or_none: bool = False) -> list[Entry]:
+        try:
+            return select(Selection(**selection), self.workspace, changing=False)
+        except names.NotFound:
+            if or_none:
+                return []
+            raise
 
     def _entry(
         self, typed: str, selection: Arguments | None = None, *, exactly: bool = False
@@ -326,20 +277,12 @@ class Subjects:
             return None  # the planner will say what is wrong with it
 
 
-def _start(span: Span) -> int:
-    return span.start
-
-
-def _outside(span: Span, heads: list[Span]) -> bool:
-    return not heads[0].start < span.start < heads[-1].start
-
-
 def _merged(selections: list[Arguments]) -> list[Arguments]:
     """Selections that differ only in a list of alternatives become one."""
     merged: list[Arguments] = []
     for selection in selections:
         for earlier in merged:
-            if keys := _alternatives(earlier, selection):
+            if keys := _differing_lists(earlier, selection):
                 for key in keys & selection.keys():
                     earlier[key] = list(dict.fromkeys(earlier.get(key, []) + selection[key]))
                 break
@@ -348,7 +291,7 @@ def _merged(selections: list[Arguments]) -> list[Arguments]:
     return merged
 
 
-def _alternatives(first: Arguments, second: Arguments) -> set[str]:
+def _differing_lists(first: Arguments, second: Arguments) -> set[str]:
     for keys in ({"paths"}, {"named"}, {"extensions", "kinds"}, {"name_contains"}):
         both_have = keys & first.keys() and keys & second.keys()
         rest = (first.keys() | second.keys()) - keys

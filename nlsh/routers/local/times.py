@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from nlsh.messages import t
 from nlsh.routers.base import Unsure
-from nlsh.routers.local.numbers import plain, quantity, table
+from nlsh.routers.local.numbers import amount, plain, quantity, table
 from nlsh.routers.local.reading import Span, not_understood
 
 Period = tuple[date, date]  # the first day, and the day after the last
@@ -18,7 +18,7 @@ _UNITS = (
     (r"fortnights?\b", "weeks", 2),
     (r"(?:months?|mos?|mths?|mes|meses|mois|monat\w*)\b|月|개월|달", "months", 1),
     (r"quarters?\b|季", "months", 3),
-    (r"(?:years?|yrs?|y|anos?|annees?|jahr\w*|ans)\b|an$|年|년|해", "years", 1),
+    (r"(?:years?|yrs?|y|anos?|annees?|jahr\w*|ans)\b|an(?:$| dernier| passe)|年|년|해", "years", 1),
     (r"decades?\b", "years", 10),
     (r"(?:days?|d|dias?|jours?|tage?n?)\b|天|日|일|하루|이틀|사흘", "days", 1),
 )
@@ -47,12 +47,17 @@ _WEEKDAYS = (
 )
 _DAYS_AGO = (
     (r"day before yesterday|anteayer|avant.hier|vorgestern|anteontem|前天|1昨日|그저께|그제", 2),
-    (r"yesterday|last night|ayer|hier|gestern|ontem|昨[天日晚]|어제", 1),
+    (r"yesterday|last night|ayer|hier|gestern|ontem|昨[天日晚]|[寻琴][日晚]|어제", 1),
     (r"today|tonight|this (?:morning|afternoon|evening)|hoy|hoje|aujourd|heute|esta manana"
      r"|ce matin|今[天日朝早晚]|本日|오늘", 0),
 )  # fmt: skip
+_SPELT = (
+    *("today", "yesterday", "days", "weeks", "months", "years", "hours", "minutes", "last", "past"),
+    *("january", "february", "march", "april", "august", "september", "october", "november"),
+    *("december", "this"),
+)
 _BEFORE_LAST = re.compile("before last|前年|上上|先先|재작년")
-_LAST = re.compile(r"last|previous|pas+ad|dernier|letzt|vorig|[上去先昨]|지난|저번|작년")
+_LAST = re.compile(r"last|previous|pas+ad|dernier|letzt|vorig|[上去先昨旧]|지난|저번|작년")
 _THIS = re.compile(r"this|current|\b(?:[nd]?est[ae]|ce|cette|diese\w?)\b|[这本今]|이번|올해")
 
 
@@ -63,17 +68,41 @@ def _unit(text: str) -> tuple[str, int] | None:
     return next(found, None)
 
 
-def age(span: Span) -> str | None:
+def _respelt(text: str) -> str:
+    """With slips such as "mnoths" put right."""
+    slips = [word for word in re.findall(r"[a-z]{4,}", text) if not _is_known(word)]
+    if slips:
+        from difflib import get_close_matches
+
+        for slip in slips:
+            text = text.replace(slip, next(iter(get_close_matches(slip, _SPELT, 1, 0.75)), slip))
+    return text
+
+
+def _is_known(word: str) -> bool:
+    patterns = (*_WEEKDAYS, *(pattern for pattern, _ in _DAYS_AGO), _LAST.pattern, _THIS.pattern)
+    is_number = amount(word) is not None
+    return (
+        is_number
+        or word in _MONTHS
+        or any(re.search(p, word) for p in patterns)
+        or bool(_unit(word))
+    )
+
+
+def age(span: Span, unit_from: Span | None = None) -> str | None:
     """Such as "30 days". None if the span is no length of time."""
-    text = plain(span.folded)
+    text = _respelt(plain(span.folded))
     unit = _unit(text.replace("일주일", "주"))
+    if unit is None and unit_from:
+        unit = _unit(plain(unit_from.folded))
     if unit is None or re.search(r"\d{4}\s*[年년]", text):
         return None
     return f"{quantity(span) * unit[1]:f}".rstrip("0").rstrip(".") + f" {unit[0]}"
 
 
 def period(span: Span, today: date) -> Period | None:
-    text = plain(span.folded)
+    text = _respelt(plain(span.folded))
     try:
         return (
             _day_ago(text, today)

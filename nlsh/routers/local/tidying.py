@@ -1,0 +1,73 @@
+"""Rewrites clauses that only finish their neighbour's thought, before calls are built."""
+
+import re
+from dataclasses import replace
+
+from nlsh.routers.local import lexicon
+from nlsh.routers.local.conditions import CONDITIONS
+from nlsh.routers.local.labels import LOOKING
+from nlsh.routers.local.phrases import GENERIC, SUBJECTS
+from nlsh.routers.local.reading import Clause, Span, not_understood
+
+POINTERS = (*GENERIC, "all", "one", "it", "original", "later", "first")
+_ARCHIVE_NAME = re.compile(r"[^*]+\.(?:zip|tar|tgz|tar\.gz)")
+
+
+def tidied(clauses: list[Clause]) -> list[tuple[int, Clause]]:
+    """The clauses that remain, each with its place in the given list."""
+    kept: list[tuple[int, Clause]] = []
+    for index, clause in enumerate(clauses):
+        before = kept[-1][1] if kept else None
+        if before and (both := _as_one(before, clause)):
+            kept[-1] = (kept[-1][0], both)
+        else:
+            kept.append((index, _relabelled(clause, before)))
+    return kept
+
+
+def _as_one(first: Clause, second: Clause) -> Clause | None:
+    if second.all(*SUBJECTS, *CONDITIONS, "original", "vague", "in"):
+        return None
+    extra = [span for span in second.spans if span.family not in POINTERS]
+    both = replace(first, spans=first.spans + extra, end=second.end)
+    is_open_copy = first.action == "copy" and not first.all("to", "as")
+    if is_open_copy and second.action in ("move", "rename", "copy"):
+        return both  # "make a copy of X and put it in Y"
+    if first.action == "duplicates" and second.action in ("delete", "dedupe"):
+        return replace(both, action="dedupe")
+    if second.action == "mkdir" and not extra and first.all("to"):
+        return first  # "...and create the folder if need be"
+    is_rider = extra and all(span.negated or span.family == "deep" for span in extra)
+    if is_rider and not second.all("it", "all", "everything"):
+        if second.action == first.action:
+            return both  # "delete the logs, and delete those in subfolders too"
+        if second.action not in LOOKING:
+            raise not_understood(extra[0])
+    return None
+
+
+def _relabelled(clause: Clause, before: Clause | None) -> Clause:
+    if clause.action == "append" and not clause.all("name"):  # "add it to notes.txt"
+        return _with_role(clause, clause.all("to"), "name")
+    if clause.action == "archive" and not clause.all("as", "to"):
+        named = [span for span in clause.all("name") if _ARCHIVE_NAME.fullmatch(span.folded)]
+        has_contents = len(clause.all(*SUBJECTS, *GENERIC, "it", "in")) > 1
+        if len(named) == 1 and has_contents and not named[0].folded.endswith(".tar"):
+            return _with_role(clause, named, "as")
+    if clause.action == "create" and before and _is_another_folder(before, clause):
+        return replace(clause, action="mkdir")
+    return clause
+
+
+def _with_role(clause: Clause, spans: list[Span], role: str) -> Clause:
+    return replace(clause, spans=[s._replace(role=role) if s in spans else s for s in clause.spans])
+
+
+def _is_another_folder(before: Clause, clause: Clause) -> bool:
+    """ "Remove the build folder and create one called dist"."""
+    is_plain = not clause.all("text", "ext", "kind") and not any(
+        "." in s.text for s in clause.spans
+    )
+    return is_plain and bool(
+        re.search(r"\bone\b", clause.text) and lexicon.FOLDER_WORD.search(before.text)
+    )
