@@ -29,12 +29,11 @@ class Report:
     def names(self, answer: Answer) -> list[str]:
         return [relative(entry.path, self.folder) for entry in answer.entries or ()]
 
-    def text(self, answer: Answer) -> str:
-        return "\n".join(self.names(answer)) if answer.style == "listing" else answer.text
-
     def to_json(self) -> dict[str, Any]:
         plan, folder = self.plan or Plan(self.folder), self.folder
-        paths = [name for answer in self.answers for name in self.names(answer)]
+        names = list(map(self.names, self.answers))
+        paths = [name for found in names for name in found]
+        texts = map(_text, self.answers, names)
         return {
             "status": self.status,
             "router": self.router,
@@ -49,6 +48,10 @@ class Report:
                 for change in plan.changes
             ],
             "paths": list(dict.fromkeys(paths)) if len(self.answers) > 1 else paths,
-            "output": "\n".join(filter(None, (*map(self.text, self.answers), self.reply))),
+            "output": "\n".join(filter(None, (*texts, self.reply))),
             "message": " ".join(filter(None, (self.message, self.hint))),
         }
+
+
+def _text(answer: Answer, names: list[str]) -> str:
+    return "\n".join(names) if answer.style == "listing" else answer.text

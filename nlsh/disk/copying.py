@@ -1,4 +1,4 @@
-"""Makes new files: faithful copies and written content, and gets them onto the disk."""
+"""Makes new files: faithful copies and written content."""
 
 import errno
 import io
@@ -6,23 +6,23 @@ import os
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
+from nlsh import limits
 from nlsh.disk import syscalls
 from nlsh.disk.folders import listable
 from nlsh.disk.steps import Opener, Write
-from nlsh.disk.trees import check_depth
+from nlsh.disk.syncing import Syncer
+from nlsh.disk.syscalls import if_supported
 from nlsh.errors import Refused
 from nlsh.messages import t
 
 if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
+    from _typeshed import ReadableBuffer, WriteableBuffer
 
 _READ = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
 _CREATE = os.O_RDWR | os.O_CREAT | os.O_EXCL
 _CHUNK = 16 << 20
-_SINGLE_SYNCS = 32  # past this many, one sync of the whole volume is cheaper
-_NOT_KEPT = syscalls.UNSUPPORTED | {errno.EPERM}  # as on FAT, or for another's file
 _NO_KERNEL_COPY = syscalls.UNSUPPORTED | {errno.EXDEV, errno.EPERM}
 
 Meter = Callable[[int], None]
@@ -44,6 +44,11 @@ def open_regular(folder: int, name: str) -> tuple[int, os.stat_result]:
 class _MeteredFile(io.FileIO):
     meter: Meter
 
+    def readinto(self, buffer: "WriteableBuffer", /) -> int:
+        count = super().readinto(buffer) or 0
+        self.meter(count)
+        return count
+
     def write(self, data: "ReadableBuffer", /) -> int:
         written = super().write(data)
         self.meter(written)
@@ -53,11 +58,9 @@ class _MeteredFile(io.FileIO):
 class Copier:
     """`meter` hears of each run of bytes. Names that start with `scratch` are never copied."""
 
-    def __init__(self, meter: Meter, scratch: str) -> None:
-        self._meter, self._scratch = meter, scratch
+    def __init__(self, meter: Meter, syncer: Syncer, scratch: str) -> None:
+        self._meter, self._syncer, self._scratch = meter, syncer, scratch
         self._in_kernel = hasattr(os, "copy_file_range")
-        self._single_syncs = 0
-        self._unsynced: dict[int, int] = {}  # an open file on each device that needs a sync
         self._top = -1
         self._linked: dict[tuple[int, int], str] = {}  # files with several names, below `_top`
 
@@ -75,46 +78,31 @@ class Copier:
         private = step.mode is not None or step.diff
         descriptor = os.open(name, _CREATE, 0o600 if private else 0o666, dir_fd=folder)
         try:
-            raw = _MeteredFile(descriptor, "r+", closefd=False)
-            raw.meter = self._meter
-            with io.BufferedRandom(raw) as output:
-                if isinstance(step.content, bytes):
-                    output.write(step.content)
-                else:
-                    step.content(output, opener)
+            self._produce(step, descriptor, opener)
             if step.diff:
                 _inherit(step.path, descriptor, opener)
             if step.mode is not None:
-                _if_kept(os.fchmod, descriptor, step.mode)
+                if_supported(os.fchmod, descriptor, step.mode)
             if step.mtime is not None:
-                _if_kept(os.utime, descriptor, (step.mtime, step.mtime))
-            return self._finish(descriptor)
+                if_supported(os.utime, descriptor, (step.mtime, step.mtime))
+            return self._syncer.add(descriptor)
         finally:
             os.close(descriptor)
 
-    def sync(self) -> None:
-        """Return once everything made so far is on the disk."""
-        for descriptor in self._unsynced.values():
-            syscalls.sync_volume(descriptor)
-        self.close()
+    def _produce(self, step: Write, descriptor: int, opener: Opener) -> None:
+        def metered_source(path: str) -> BinaryIO:
+            with opener(path) as file:
+                source = _MeteredFile(os.dup(file.fileno()))
+            source.meter = self._meter
+            return io.BufferedReader(source)
 
-    def sync_folder(self, folder: int) -> None:
-        """Have the next `sync` cover a folder's names."""
-        with listable(folder) as descriptor:
-            self._finish(descriptor)
-
-    def close(self) -> None:
-        while self._unsynced:
-            os.close(self._unsynced.popitem()[1])
-
-    def _finish(self, descriptor: int) -> os.stat_result:
-        status = os.fstat(descriptor)
-        if self._single_syncs < _SINGLE_SYNCS:
-            self._single_syncs += 1
-            _if_kept(os.fsync, descriptor)
-        elif status.st_dev not in self._unsynced:
-            self._unsynced[status.st_dev] = os.dup(descriptor)
-        return status
+        raw = _MeteredFile(descriptor, "r+", closefd=False)
+        raw.meter = (lambda count: self._meter(0)) if step.packs else self._meter
+        with io.BufferedRandom(raw) as output:
+            if isinstance(step.content, bytes):
+                output.write(step.content)
+            else:
+                step.content(output, metered_source if step.packs else opener)
 
     def _copy_other(
         self, folder: int, name: str, new_folder: int, new_name: str, route: str
@@ -122,21 +110,21 @@ class Copier:
         """`route` is the copy's path from the top."""
         status = os.lstat(name, dir_fd=folder)
         if stat.S_ISDIR(status.st_mode):
-            check_depth(route.count("/"))
+            limits.check_nesting(route.count("/"))
             os.mkdir(new_name, 0o700, dir_fd=new_folder)
             with listable(folder, name) as source, listable(new_folder, new_name) as target:
                 self._copy_children(source, target, route)
                 _keep_metadata(source, status, target)
-                self._finish(target)
+                self._syncer.add(target)
             return
         if stat.S_ISLNK(status.st_mode):
             os.symlink(os.readlink(name, dir_fd=folder), new_name, dir_fd=new_folder)
         else:
             os.mknod(new_name, status.st_mode, status.st_rdev, dir_fd=new_folder)
-            _if_kept(syscalls.change_mode, new_folder, new_name, status.st_mode & 0o777)
+            if_supported(syscalls.change_mode, new_folder, new_name, status.st_mode & 0o777)
         itself = {"dir_fd": new_folder, "follow_symlinks": False}
-        _if_kept(os.chown, new_name, status.st_uid, status.st_gid, **itself)
-        _if_kept(os.utime, new_name, ns=(status.st_atime_ns, status.st_mtime_ns), **itself)
+        if_supported(os.chown, new_name, status.st_uid, status.st_gid, **itself)
+        if_supported(os.utime, new_name, ns=(status.st_atime_ns, status.st_mtime_ns), **itself)
 
     def _copy_children(self, source: int, target: int, route: str) -> None:
         with os.scandir(source) as entries:
@@ -166,7 +154,7 @@ class Copier:
             try:
                 self._copy_bytes(source, status, target)
                 _keep_metadata(source, status, target)
-                return self._finish(target)
+                return self._syncer.add(target)
             finally:
                 os.close(target)
         finally:
@@ -178,7 +166,7 @@ class Copier:
         first = self._linked.setdefault((status.st_dev, status.st_ino), path)
         if first == path:
             return False
-        return _if_kept(
+        return if_supported(
             os.link, first, name, src_dir_fd=self._top, dst_dir_fd=folder, follow_symlinks=False
         )
 
@@ -227,17 +215,6 @@ def _data_runs(descriptor: int, size: int) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def _if_kept(call: Callable[..., object], *arguments: object, **options: object) -> bool:
-    """Make a call that not every file system or user can make."""
-    try:
-        call(*arguments, **options)
-    except OSError as error:
-        if error.errno not in _NOT_KEPT:
-            raise
-        return False
-    return True
-
-
 def _inherit(path: str, target: int, opener: Opener) -> None:
     """An edited file keeps the owner, mode and attributes of the version it replaces."""
     with suppress(FileNotFoundError), opener(path) as earlier:
@@ -246,25 +223,25 @@ def _inherit(path: str, target: int, opener: Opener) -> None:
 
 def _keep_metadata(source: int, status: os.stat_result, target: int) -> None:
     _keep_access(source, status, target)
-    _if_kept(os.utime, target, ns=(status.st_atime_ns, status.st_mtime_ns))
+    if_supported(os.utime, target, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def _keep_access(source: int, status: os.stat_result, target: int) -> None:
     mode = stat.S_IMODE(status.st_mode)
-    if not _if_kept(os.fchown, target, status.st_uid, status.st_gid):
+    if not if_supported(os.fchown, target, status.st_uid, status.st_gid):
         mode &= ~(stat.S_ISUID | stat.S_ISGID)
     if hasattr(os, "listxattr"):
         _copy_attributes(source, target)
-    _if_kept(os.fchmod, target, mode)
+    if_supported(os.fchmod, target, mode)
 
 
 def _copy_attributes(source: int, target: int) -> None:
     try:
         names = os.listxattr(source)
     except OSError as error:
-        if error.errno not in _NOT_KEPT:
+        if error.errno not in syscalls.NOT_KEPT:
             raise
         return
     for name in names:
         with suppress(PermissionError):  # security labels are not ours to set
-            _if_kept(os.setxattr, target, name, os.getxattr(source, name))
+            if_supported(os.setxattr, target, name, os.getxattr(source, name))

@@ -17,6 +17,7 @@ from nlsh.disk.preparing import Preparer
 from nlsh.disk.records import scratch_prefix
 from nlsh.disk.sandbox import Sandbox
 from nlsh.disk.steps import Stamp, Step
+from nlsh.disk.syncing import Syncer
 from nlsh.disk.timeline import Timeline
 from nlsh.disk.transaction import Transaction
 from nlsh.disk.trees import erase
@@ -78,16 +79,17 @@ class _Execution:
         self.checked: dict[str, os.stat_result] = {}
         scratch = scratch_prefix(run.token)
         self.cans = trash.Cans(self.folders, run.token, time.strftime("%Y-%m-%dT%H:%M:%S"))
-        self.copier = Copier(meter.copied, scratch)
+        self.syncer = Syncer()
+        copier = Copier(meter.copied, self.syncer, scratch)
         self.transaction = Transaction(
             self.folders,
             self.cans,
-            self.copier,
+            self.syncer,
             lambda records: journal.intend(self.run, records),
-            meter.performed,
+            meter,
         )
         self.preparer = Preparer(
-            sandbox, self.folders, self.cans, self.copier, self.transaction, scratch, folders_stuck
+            sandbox, self.folders, self.cans, copier, self.transaction, scratch, folders_stuck
         )
 
     def perform(self, stamps: Mapping[str, Stamp], worker: Worker) -> None:
@@ -95,7 +97,7 @@ class _Execution:
             self._check(stamps)
             worker.run(self._carry_out)
         finally:
-            self.copier.close()
+            self.syncer.close()
             self.folders.forget()
 
     def _check(self, stamps: Mapping[str, Stamp]) -> None:
@@ -133,10 +135,7 @@ class _Execution:
     def _commit(self) -> None:
         """Pass the point of no return."""
         done = self.transaction.done
-        for folder in {parent_of(record.target) for record in done if record.kind == "arrive"}:
-            with suppress(FileNotFoundError):  # a later step has moved it
-                self.copier.sync_folder(self.folders.open(folder))
-        self.copier.sync()
+        self.transaction.sync_renames()
         self.preparer.check_originals()
         self.meter.checkpoint()
         untidy = any(record.kind in ("arrive", "rmdir", "restore") for record in done)
@@ -165,8 +164,8 @@ class _Execution:
                 folder, name = locate(record.target)
                 with suppress(FileNotFoundError):
                     os.rmdir(name, dir_fd=folder)
-            elif record.kind == "restore":
-                trash.drop_info(self.folders, record.source)
+        restored = (record.source for record in transaction.done if record.kind == "restore")
+        trash.drop_infos(self.folders, restored)
 
     def _purge(self) -> None:
         """Comes last, and needs no journal, because it is the way out of a full disk."""
@@ -176,7 +175,7 @@ class _Execution:
                     self.meter.performed()
                     self.transaction.subject = step.path
                     erase(*self.folders.locate(step.item))
-                    trash.drop_info(self.folders, step.item)
+                    trash.drop_infos(self.folders, [step.item])
         except (OSError, NlshError, KeyboardInterrupt) as error:
             raise self._explained(error, t("The trash was not fully emptied.")) from None
         if not self.run.reversible:

@@ -52,9 +52,7 @@ def tidy_trash(journal: Journal, run: Run) -> None:
     items = [record.target for record in records if record.kind == "trash"]
     items += [record.source for record in records if record.kind == "restore"]
     with suppress(OSError):  # what stays behind is harmless
-        for item in items:
-            if not os.path.lexists(item):
-                trash.drop_info(folders, item)
+        trash.drop_infos(folders, (item for item in items if not os.path.lexists(item)))
         for can in journal.cans():
             for path in _scratch_in(f"{can}/files", run):
                 if not os.path.lexists(trash.info_of(path)):

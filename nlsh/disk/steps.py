@@ -80,11 +80,12 @@ class Write:
     content: bytes | Producer
     command: str  # the shell command with the same effect; steps that share one show it once
     if_exists: IfExists = "ask"
-    size: int = 0  # of a producer's output, or an estimate
+    size: int = 0  # of a producer's output, or if it `packs`, of its input
     mode: int | None = None
     mtime: float | None = None
     reads: tuple[str, ...] = ()  # the files that the content comes from
     diff: str = ""  # set when the file replaces an earlier version of itself
+    packs: bool = False
 
 
 @dataclass(slots=True)

@@ -5,11 +5,13 @@ import errno
 import os
 import stat
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 libc = ctypes.CDLL(None, use_errno=True)
 UNSUPPORTED = frozenset({errno.EINVAL, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP})
-FS_ENCODING = sys.getfilesystemencoding()
+NOT_KEPT = UNSUPPORTED | {errno.EPERM}  # as on FAT, or for another's file
+_FS_ENCODING = sys.getfilesystemencoding()
 
 _RENAME, _NO_REPLACE = ("renameatx_np", 4) if sys.platform == "darwin" else ("renameat2", 1)
 _rename = getattr(libc, _RENAME, None)
@@ -20,11 +22,22 @@ def last_error() -> OSError:
     return OSError(code, os.strerror(code))
 
 
+def if_supported(call: Callable[..., object], *arguments: object, **options: object) -> bool:
+    """Make a call that not every file system or user can make."""
+    try:
+        call(*arguments, **options)
+    except OSError as error:
+        if error.errno not in NOT_KEPT:
+            raise
+        return False
+    return True
+
+
 def rename_exclusive(folder: int, name: str, new_folder: int, new_name: str) -> None:
     if _rename is None:
         raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
-    old = name.encode(FS_ENCODING, "surrogateescape")
-    new = new_name.encode(FS_ENCODING, "surrogateescape")
+    old = name.encode(_FS_ENCODING, "surrogateescape")
+    new = new_name.encode(_FS_ENCODING, "surrogateescape")
     if _rename(folder, old, new_folder, new, _NO_REPLACE):
         raise last_error()
 
@@ -98,3 +111,9 @@ def change_mode(folder: int, name: str, mode: int) -> None:
             os.fchmod(descriptor, mode)
         finally:
             os.close(descriptor)
+
+
+def umask() -> int:
+    mask = os.umask(0o077)
+    os.umask(mask)
+    return mask

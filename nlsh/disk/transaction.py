@@ -5,12 +5,15 @@ import os
 import stat
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from nlsh.disk import syscalls, trash
-from nlsh.disk.copying import Copier
 from nlsh.disk.folders import Folders, parent_of
+from nlsh.disk.meter import Meter
 from nlsh.disk.records import Record
+from nlsh.disk.syncing import Syncer
 from nlsh.disk.trees import erase, statuses
+from nlsh.errors import Refused
 
 
 class Transaction:
@@ -18,12 +21,12 @@ class Transaction:
         self,
         folders: Folders,
         cans: trash.Cans,
-        copier: Copier,
+        syncer: Syncer,
         intend: Callable[[list[Record]], None],
-        performed: Callable[[], None],
+        meter: Meter,
     ) -> None:
-        self._folders, self._cans, self._copier = folders, cans, copier
-        self._intend, self._performed = intend, performed
+        self._folders, self._cans, self._syncer = folders, cans, syncer
+        self._intend, self._meter = intend, meter
         self.done: list[Record] = []
         self.subject = ""  # the path being worked on, for an error message
         self._waiting: list[Record] = []
@@ -65,14 +68,29 @@ class Transaction:
         if not self._waiting:
             return
         subject = self.subject
-        self._copier.sync()
+        self._syncer.sync()
         self._intend(self._waiting)
+        self._write_labels()
         for record in self._waiting:
             self._perform(record)
-            self._performed()
+            self._meter.performed()
         for pending in (self._waiting, self._renamed, self._renamed_folders, self._above):
             pending.clear()
         self.subject = subject
+
+    def sync_renames(self) -> None:
+        """Return once the folders that have gained or lost a name are on the disk."""
+        changed = {parent_of(record.source) for record in self.done}
+        changed |= {parent_of(record.target) for record in self.done}
+        needed = {parent_of(record.target) for record in self.done if record.kind == "arrive"}
+        for folder in changed:
+            try:
+                with suppress(FileNotFoundError, Refused):  # a later step has moved it
+                    self._syncer.add_folder(self._folders.open(folder))
+            except PermissionError:  # a folder that can be written need not be readable
+                if folder in needed:
+                    raise
+        self._syncer.sync()
 
     def roll_back(self) -> None:
         """Stops at the first record that cannot be taken back, which leaves the rest to `undo`."""
@@ -86,8 +104,17 @@ class Transaction:
             elif not record.carried:
                 self._rename(record.target, record.source, record.mode)
             self.done.pop()
-        for item in self._labelled:
-            trash.drop_info(self._folders, item)
+        trash.drop_infos(self._folders, self._labelled)
+
+    def _write_labels(self) -> None:
+        """After a power cut, no item may lie in the trash without a word on where it came from."""
+        for record in self._waiting if self._labels else ():
+            if origin := self._labels.pop(record.target, None):
+                self._meter.checkpoint()
+                self.subject = origin
+                self._cans.label(record.target, origin, self._syncer)
+                self._labelled.append(record.target)
+        self._syncer.sync()
 
     def _unmake(self, record: Record) -> None:
         """Erase something new, unless another program has already put work into it."""
@@ -113,9 +140,6 @@ class Transaction:
         if kind in ("chmod", "touch"):
             self._set(record, record.value)
         elif not record.carried:
-            if origin := self._labels.pop(target, None):
-                self._cans.label(target, origin)
-                self._labelled.append(target)
             self._rename(source, target, record.mode)
         self.done.append(record)
         if kind == "rmdir" and not record.carried and self._folders.names(target):

@@ -4,12 +4,15 @@ import errno
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from nlsh import places
 from nlsh.disk.folders import Folders, parent_of
+from nlsh.disk.syncing import Syncer
+from nlsh.disk.trees import unlink_all
 
 _SUFFIX = ".trashinfo"
 _NAME_BYTES = 255 - len(_SUFFIX)
@@ -77,11 +80,10 @@ def items(can: str) -> Iterator[Item]:
                 yield item
 
 
-def drop_info(folders: Folders, item: str) -> None:
-    """Remove the info file of an item that has left the trash, or never arrived."""
-    folder, name = folders.locate(info_of(item))
-    with suppress(FileNotFoundError):
-        os.unlink(name, dir_fd=folder)
+def drop_infos(folders: Folders, items: Iterable[str]) -> None:
+    """Remove the info files of items that have left the trash, or never arrived."""
+    for folder, infos in groupby(map(info_of, items), key=parent_of):
+        unlink_all(folders.open(folder), [info.rpartition("/")[2] for info in infos])
 
 
 class Cans:
@@ -110,7 +112,7 @@ class Cans:
         self._chosen.add(item)
         return item
 
-    def label(self, item: str, path: str) -> None:
+    def label(self, item: str, path: str, syncer: Syncer) -> None:
         """Claim an item's name by writing its info file, which must come before the item."""
         raw = os.fsencode(path.removeprefix(_top_of(can_of(item)) or ""))
         text = b"[Trash Info]\nPath=" + _UNSAFE.sub(_escaped, raw) + self._ending
@@ -119,6 +121,7 @@ class Cans:
         try:
             while text:
                 text = text[os.write(descriptor, text) :]
+            syncer.add(descriptor)
         except OSError:
             os.unlink(name, dir_fd=folder)
             raise

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 
 from nlsh import limits
 from nlsh.disk import syscalls
@@ -10,10 +11,7 @@ from nlsh.disk.folders import listable
 from nlsh.errors import Refused
 from nlsh.messages import t
 
-
-def check_depth(depth: int) -> None:
-    if depth > limits.NESTING:
-        raise Refused(t("Folders are nested more than {count} deep here.", count=limits.NESTING))
+_UNLINKERS = 16
 
 
 def statuses(
@@ -24,7 +22,7 @@ def statuses(
         status = os.lstat(name, dir_fd=folder)
         yield status
         if stat.S_ISDIR(status.st_mode):
-            check_depth(depth)
+            limits.check_nesting(depth)
             with listable(folder, name) as inside:
                 for child in os.listdir(inside):
                     yield from statuses(inside, child, best_effort=best_effort, depth=depth + 1)
@@ -64,15 +62,33 @@ def _erase_files(folder: int, device: int) -> list[str]:
     """Returns the subfolders that are left."""
     if os.fstat(folder).st_dev != device:
         raise Refused(t("Another disk is mounted inside that folder."), hint=t("Unmount it first."))
-    subfolders = []
+    subfolders, files = [], []
     with os.scandir(folder) as entries:
-        for entry in list(entries):
+        for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 _unlock(folder, entry.name, entry.stat(follow_symlinks=False))
                 subfolders.append(entry.name)
             else:
-                os.unlink(entry.name, dir_fd=folder)
+                files.append(entry.name)
+    unlink_all(folder, files)
     return subfolders
+
+
+def unlink_all(folder: int, names: list[str]) -> None:
+    """Many go side by side, since each may wait for the disk to discard its blocks."""
+
+    def unlink(part: list[str]) -> None:
+        for name in part:
+            with suppress(FileNotFoundError):
+                os.unlink(name, dir_fd=folder)
+
+    if len(names) < _UNLINKERS * 16:
+        unlink(names)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_UNLINKERS) as pool:
+        list(pool.map(unlink, (names[start::_UNLINKERS] for start in range(_UNLINKERS))))
 
 
 def _unlock(folder: int, name: str, status: os.stat_result) -> None:

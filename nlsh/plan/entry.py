@@ -62,7 +62,10 @@ class Entry:
         return self._facts
 
     def _load(self) -> tuple[int, int, int, int]:
-        return self._facts or self._remember(os.lstat(self.origin or self.path))
+        try:
+            return self._facts or self._remember(os.lstat(self.origin or self.path))
+        except FileNotFoundError:
+            return (0, 0, 0, 0)  # another program removed it during the walk
 
     @property
     def name(self) -> str:

@@ -16,6 +16,8 @@ from nlsh.plan.paths import ancestors, operand, relative, split_extension
 from nlsh.plan.plan import Change, Conflict, Plan
 from nlsh.plan.view import View, join
 
+_Placing = steps.Transfer | steps.Write | steps.Link | steps.Restore  # each needs a free name
+
 
 class Stage:
     """`if_exists` answers steps that would ask; steps on a path in `left_out` are dropped."""
@@ -33,11 +35,7 @@ class Stage:
     def add(self, batch: Iterable[Step], *, in_order: bool = False) -> None:
         """Stage one tool's steps. Unless `in_order`, its moves may swap or chain names."""
         batch = [step for step in batch if step.path not in self.left_out]
-        if len(self.plan.steps) + len(batch) > limits.PLAN_STEPS:
-            raise Refused(
-                t("A plan holds at most {count} changes.", count=f"{limits.PLAN_STEPS:,}"),
-                hint=t("Name the folder that holds them, or go in smaller parts."),
-            )
+        limits.check_plan_size(len(self.plan.steps) + len(batch))
         self._skipped = 0
         self._in_batch = {step.path for step in batch if isinstance(step, steps.Transfer)}
         waiting = {step.path: step for step in batch if isinstance(step, steps.Move)}
@@ -65,7 +63,8 @@ class Stage:
                 self._stage(move)
             return
         source = self._source(first.path, removing=True)
-        spare = self._free_name(join(source.parent, ".nlsh-swap"), source)
+        spare = join(source.parent, ".nlsh-swap")
+        spare = self._free_name(spare, source) if self.view.entry(spare) else spare
         self._record(_transfer_action(first), source, first.target)
         self._commit(steps.Move(first.path, spare), source)
         for move in reversed(chain[1:]):
@@ -186,12 +185,12 @@ class Stage:
         self._check_length(target)
         return self.view.entry(target)
 
-    def _policy(self, step: steps.Transfer | steps.Write | steps.Link | steps.Restore) -> IfExists:
+    def _policy(self, step: _Placing) -> IfExists:
         return self.if_exists if step.if_exists == "ask" else step.if_exists
 
     def _settle(
         self,
-        step: steps.Transfer | steps.Write | steps.Link | steps.Restore,
+        step: _Placing,
         target: str,
         source: Entry,
         occupant: Entry | None,
@@ -221,7 +220,7 @@ class Stage:
                 self.plan.conflicts.append(Conflict(step.path, target))
         return None
 
-    def _skip(self, step: Step) -> None:
+    def _skip(self, step: _Placing) -> None:
         self._skipped += 1
         for source in step.reads if isinstance(step, steps.Write) else (step.path,):
             self._left_behind |= dict.fromkeys((source, *ancestors(source)), source)

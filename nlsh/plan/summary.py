@@ -48,7 +48,7 @@ def _wordings(group: list[Change], folder: str) -> tuple[str, str]:
     targets = {change.target.rpartition("/")[0] or "/" for change in group if change.target}
     where = tn("{count} folder", "{count} folders", len(targets))
     if len(targets) == 1:
-        where = relative(targets.pop(), folder) + "/"
+        where = t("this folder") if folder in targets else relative(targets.pop(), folder) + "/"
     if (
         len(group) == 1
         and (only := group[0]).target

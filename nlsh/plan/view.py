@@ -10,7 +10,7 @@ from typing import BinaryIO
 from nlsh import limits
 from nlsh.disk import steps
 from nlsh.disk.sandbox import Sandbox
-from nlsh.errors import Failed, Refused, Unclear
+from nlsh.errors import Failed, Unclear
 from nlsh.messages import t
 from nlsh.plan.entry import Entry, EntryType
 from nlsh.plan.paths import can_be_stored
@@ -149,11 +149,7 @@ class View:
         pending = deque([(folder, top, 1)])
         while pending:
             path, node, depth = pending.popleft()
-            if depth > limits.NESTING:
-                raise Refused(
-                    t("Folders are nested more than {count} deep here.", count=limits.NESTING),
-                    hint=t("Leave out that folder, or limit the depth."),
-                )
+            limits.check_nesting(depth)
             try:
                 found, subfolders = self._scan(path, node, wanted)
             except FileNotFoundError:
@@ -257,10 +253,7 @@ class View:
         if path in ("", "/"):
             return self._top
         if path not in self._folders:
-            if path.count("/") > 2 * limits.NESTING:
-                raise Refused(
-                    t("Folders are nested more than {count} deep here.", count=limits.NESTING)
-                )
+            limits.check_nesting(path.count("/") // 2)  # the sandbox may itself lie deep
             folder, _, name = path.rpartition("/")
             parent, node = self._folder(folder), self._node(path)
             if node and parent and node.entry.type == "folder":

@@ -102,6 +102,7 @@ def _gzip(
         size=entry.size,
         mode=entry.mode & 0o777,
         reads=(entry.path,),
+        packs=True,
     )
 
 
@@ -138,4 +139,4 @@ def _pack(
         command = f"tar {flags} {workspace.word(path)} {operands}"
     files = [item.entry for item in items if item.entry.type == "file"]
     size, reads = sum(entry.size for entry in files), tuple(entry.path for entry in files)
-    return Write(path, producer, command, args.if_exists, size=size, reads=reads)
+    return Write(path, producer, command, args.if_exists, size=size, reads=reads, packs=True)

@@ -19,6 +19,7 @@ from nlsh.progress import Progress
 from nlsh.tools.arguments import checked
 
 _MOST_NOTES = 20
+_MOST_SIZED = 100_000  # sizing more files would take seconds before any work began
 
 
 class ToolArgs:
@@ -57,6 +58,11 @@ class Workspace:
         """A path as a word of a shell command."""
         return operand(path, self.folder)
 
+    def note(self, note: str) -> None:
+        """For a remark that may come up for each of very many files."""
+        if len(self.notes) < _MOST_NOTES and note not in self.notes:
+            self.notes.append(note)
+
     def note_unreadable(self, path: str, *, changing: bool = False) -> None:
         """Looking goes on with a note, but a change never leaves something out quietly."""
         if changing:
@@ -64,9 +70,7 @@ class Workspace:
                 t("Cannot read {path}, so some files might be missed.", path=self.shown(path)),
                 hint=t("Fix its permissions, or leave it out with “except”."),
             )
-        note = t("Could not read {path}: permission denied.", path=self.shown(path))
-        if len(self.notes) < _MOST_NOTES and note not in self.notes:
-            self.notes.append(note)
+        self.note(t("Could not read {path}: permission denied.", path=self.shown(path)))
 
     @contextmanager
     def skipping_unreadable(self, entry: Entry, *, changing: bool = False) -> Iterator[None]:
@@ -74,11 +78,13 @@ class Workspace:
             yield
         except PermissionError:
             self.note_unreadable(entry.path, changing=changing)
+        except FileNotFoundError:
+            pass  # another program has removed it
 
     @contextmanager
-    def reading(self, files: Sequence[Entry] | None, most: int = 1 << 62) -> Iterator[None]:
-        """Show progress through `most` bytes of each file, or through an unknown amount."""
-        total = None if files is None else sum(min(entry.size, most) for entry in files)
+    def reading(self, files: Sequence[Entry], most: int = 1 << 62) -> Iterator[None]:
+        """Show progress through `most` bytes of each file."""
+        total = sum(min(entry.size, most) for entry in files) if len(files) <= _MOST_SIZED else None
         self.progress.start(t("Reading"), total)
         try:
             yield
@@ -96,6 +102,7 @@ class Answer:
     style: Literal["text", "listing", "code", "usage", "matches"] = "text"
     sizes: list[int] | None = None  # of each entry, when folders were added up
     contents_of: list[Entry] = field(default_factory=list)  # files whose contents `text` reveals
+    them: list[Entry] | None = None  # if that is not all of `entries`
 
 
 @dataclass

@@ -68,7 +68,7 @@ class Candidates:
         for path in self.workspace.previous:
             if (entry := self.view.entry(self.view.resolve("/", path))) is None:
                 raise names.NotFound(
-                    t("{path} is no longer there.", path=self.workspace.shown(path)),
+                    t("{path} is not there.", path=self.workspace.shown(path)),
                     hint=t("Name the files."),
                 )
             entries.append(entry)

@@ -1,10 +1,10 @@
 """chmod."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from nlsh.disk import syscalls
 from nlsh.disk.steps import Chmod
 from nlsh.errors import Refused, Unclear
 from nlsh.messages import t
@@ -58,8 +58,7 @@ def _parsed(typed: str) -> Callable[[Entry], int]:
         raise Unclear(
             t("Cannot read the mode “{text}”.", text=typed), hint=t("Write it like 644 or u+x.")
         )
-    umask = os.umask(0o077)
-    os.umask(umask)
+    umask = syscalls.umask()
 
     def new_mode(entry: Entry) -> int:
         mode = entry.mode

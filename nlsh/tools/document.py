@@ -1,5 +1,6 @@
 """A text file being edited. What is not changed is written back byte for byte."""
 
+import os
 import re
 from dataclasses import dataclass
 
@@ -20,13 +21,15 @@ class Document:
     encoding: str
     mark: str  # the byte order mark, if there is one
     text: str
+    is_shared: bool  # it has other hard links
 
     @classmethod
     def load(cls, workspace: Workspace, entry: Entry) -> "Document | None":
         """None if the file is not text that can be written back as it was."""
-        check_fits_in_memory(entry.size, workspace, entry)
+        check_fits_in_memory(entry.size, workspace, entry, t("Edit it with another program."))
         with workspace.view.open(entry) as file:
             data = file.read()
+            is_shared = entry.origin is not None and os.fstat(file.fileno()).st_nlink > 1
         if (encoding := encoding_of(data)) is None:
             return None
         try:
@@ -35,14 +38,14 @@ class Document:
                 return None
         except UnicodeError:
             return None
-        return cls(entry, encoding, BOM * text.startswith(BOM), text.removeprefix(BOM))
+        return cls(entry, encoding, BOM * text.startswith(BOM), text.removeprefix(BOM), is_shared)
 
     def with_line_ends(self, text: str) -> str:
         """Other text, with this file's kind of line end."""
         first = re.search(r"\r\n?|\n", self.text)
         return text.replace("\r\n", "\n").replace("\n", first[0] if first else "\n")
 
-    def rewritten(self, text: str, command: str) -> Write:
+    def rewritten(self, text: str, command: str, workspace: Workspace) -> Write:
         if not self.entry.mode & 0o222:
             raise Refused(
                 t("{path} is read-only.", path=self.entry.name), hint=t("Make it writable first.")
@@ -59,6 +62,9 @@ class Document:
                 ),
                 hint=t("Save the file as UTF-8 first."),
             ) from None
+        if self.is_shared:
+            path = workspace.shown(self.entry.path)
+            workspace.note(t("Other hard links to {path} keep the old text.", path=path))
         change = diff(self.text, text) or t("The lines stay the same.")
         return Write(self.entry.path, content, command, mode=self.entry.mode, diff=change)
 

@@ -99,7 +99,8 @@ def _report(groups: list[list[Entry]], workspace: Workspace) -> Answer:
         len(extras),
         size=human_size(sum(entry.size for entry in extras)),
     )
-    return Answer(text, [entry for group in groups for entry in group], message)
+    # "Delete them" must leave one of each.
+    return Answer(text, [entry for group in groups for entry in group], message, them=extras)
 
 
 def _trashing(groups: list[list[Entry]], workspace: Workspace) -> Proposal:

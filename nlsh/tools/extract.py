@@ -62,12 +62,13 @@ class _Extraction:
         with workspace.view.open(archive) as file, reporting_damage(archive.name):
             reader, done = reader_for(file, archive.name), 0
             self.format = type(reader)
-            for count, member in enumerate(reader.members(room)):
-                self._admit(member, count)
+            for count, member in enumerate(reader.members(room), 1):
+                limits.check_plan_size(count)
+                self._admit(member)
                 workspace.progress.advance(max(file.tell() - done, 0))
                 done = max(done, file.tell())
 
-    def _admit(self, member: Member, count: int) -> None:
+    def _admit(self, member: Member) -> None:
         if member.size > self.room:
             raise Refused(
                 t(
@@ -77,8 +78,6 @@ class _Extraction:
                 ),
                 hint=t("Make room, or unpack it on another disk."),
             )
-        if count >= limits.PLAN_STEPS:
-            raise Refused(t("A plan holds at most {count} changes.", count=f"{count:,}"))
         self.room -= member.size
         path = self._place(member.name)
         if member.type == "link":

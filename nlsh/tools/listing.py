@@ -1,6 +1,7 @@
 """list."""
 
-from collections import defaultdict
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -70,28 +71,36 @@ def _usage(args: ListArgs, workspace: Workspace) -> Answer:
         for entry, bytes_ in zip(entries, sizes, strict=True)
     ]
     message = t("{size} in all.", size=human_size(sum(map(size, outermost(entries)))))
+    is_whole_folder = not (args.hidden or args.previous or args.paths[1:] or is_filtered(unranked))
+    if is_whole_folder and _has_hidden(entries[0].parent, workspace):
+        workspace.notes.append(t("Hidden files here are not counted."))
     return Answer("\n".join(lines), entries, message, "usage", sizes)
+
+
+def _has_hidden(folder: str, workspace: Workspace) -> bool:
+    return any(workspace.view.walk(folder, wanted=lambda name: name[0] == ".", depths=(1, 1)))
 
 
 def _tree(entries: list[Entry], workspace: Workspace) -> str:
     """Folders on the way to an entry are drawn even if they were not selected."""
-    branches: dict[str, dict[str, bool]] = defaultdict(dict)  # folder: {name: is a folder}
+    top = os.path.commonpath([workspace.folder, *{entry.parent for entry in entries}])
+    branches: dict[str, list[Entry]] = {top: []}
+
+    def add(entry: Entry) -> None:
+        if entry.parent not in branches:
+            add(Entry(entry.parent, "folder", None))
+        branches[entry.parent].append(entry)
+        if entry.type == "folder":
+            branches[entry.path] = []
+
+    def lines(folder: str, indent: str) -> Iterator[str]:
+        for entry in (branch := branches[folder]):
+            fork, stem = ("└── ", "    ") if entry is branch[-1] else ("├── ", "│   ")
+            yield indent + fork + printable(entry.name) + "/" * (entry.type == "folder")
+            if branches.get(entry.path):
+                yield "\n".join(lines(entry.path, indent + stem))
+
     for entry in entries:
-        path, is_folder = workspace.shown(entry.path), entry.type == "folder"
-        while path:
-            path, _, name = path.rpartition("/")
-            if name in branches[path]:
-                break
-            branches[path][name], is_folder = is_folder, True
-    lines = ["."]
-
-    def draw(folder: str, indent: str) -> None:
-        branch = branches.get(folder, {})
-        for number, (name, is_folder) in enumerate(branch.items(), 1):
-            fork, stem = ("└── ", "    ") if number == len(branch) else ("├── ", "│   ")
-            lines.append(indent + fork + printable(name) + "/" * is_folder)
-            if is_folder:
-                draw(f"{folder}/{name}" if folder else name, indent + stem)
-
-    draw("", "")
-    return "\n".join(lines)
+        if entry.path not in branches:
+            add(entry)
+    return "\n".join([printable(workspace.shown(top)), *lines(top, "")])

@@ -158,10 +158,11 @@ def new_path(workspace: Workspace, typed: str, folder: str | None = None) -> str
     parent, name = os.path.split(typed.rstrip("/") or typed)
     if not typed.strip():
         raise Unclear(t("A name cannot be empty."))
-    if parent:
-        folder = locate(workspace, parent, folder, folders_only=True, partial=False)
-        name = "./" + name  # so that a ~ in it is not taken for the home folder
-    return workspace.view.resolve(folder or workspace.folder, name)
+    path = workspace.view.resolve(folder or workspace.folder, typed)
+    if not parent or workspace.view.is_folder(os.path.dirname(path)):
+        return path
+    matched = locate(workspace, parent, folder, folders_only=True, partial=False)
+    return workspace.view.resolve("/", join(matched, name))
 
 
 def receiving_folder(workspace: Workspace, typed: str) -> str | None:

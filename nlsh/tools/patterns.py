@@ -38,12 +38,14 @@ def any_glob(globs: Iterable[str], *, exact: bool = False) -> str:
     return "(?i:" + "|".join(map(fnmatch.translate, sorted(forms))) + ")"
 
 
-def user_regex(pattern: str, *, ignore_case: bool = False) -> "regex.Pattern[str]":
+def user_regex(
+    pattern: str, *, ignore_case: bool = False, multiline: bool = False
+) -> "regex.Pattern[str]":
     """Use the result with `timeout=limits.REGEX_SECONDS`, inside `regex_time_limit()`."""
     import regex
 
     try:
-        return regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
+        return regex.compile(pattern, regex.IGNORECASE * ignore_case | regex.MULTILINE * multiline)
     except (regex.error, RecursionError, OverflowError, ValueError) as error:
         raise Unclear(
             t("“{pattern}” is not a regular expression: {reason}", pattern=pattern, reason=error)

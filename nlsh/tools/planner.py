@@ -47,7 +47,7 @@ class Planner:
         if isinstance(result, Answer):
             self.answers.append(result)
             if result.entries is not None:
-                self.workspace.previous = [entry.path for entry in result.entries]
+                self.workspace.previous = [entry.path for entry in result.them or result.entries]
         elif isinstance(result, Effect):
             self.plan.effects.append(result)
         else:

@@ -1,6 +1,7 @@
 """read."""
 
 import os
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import BinaryIO, Literal
 
@@ -52,7 +53,9 @@ def _shown(files: list[Entry], args: ReadArgs, workspace: Workspace) -> Answer:
     parts, revealed, length = [], [], 0
     for entry in files:
         name = printable(workspace.shown(entry.path))
-        with workspace.view.open(entry) as file:
+        skipping = workspace.skipping_unreadable(entry) if len(files) > 1 else nullcontext()
+        text = ""
+        with skipping, workspace.view.open(entry) as file:
             if encoding := encoding_in(file):
                 text = _excerpt(file, encoding, args, workspace, entry)
                 revealed.append(entry)

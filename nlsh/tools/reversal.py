@@ -5,7 +5,7 @@ import stat
 from collections import defaultdict
 from functools import cached_property
 
-from nlsh.disk import recovery, steps, trash
+from nlsh.disk import recovery, steps, syscalls, trash
 from nlsh.disk.journal import Journal, Run
 from nlsh.disk.records import Record, scratch_prefix
 from nlsh.disk.sandbox import Sandbox
@@ -29,6 +29,7 @@ class Reversal:
         self.steps: list[steps.Step] = []
         self.remarks: dict[str, list[str]] = defaultdict(list)  # paths, by what is odd about them
         records = journal.records(run)
+        self._remade = _remade_folders(journal, run) if self._partial else set()
         if run.unfinished:
             wanted = {r.target for r in records if self._partial and r.kind in ("depart", "rmdir")}
             for path in recovery.leftovers(journal, run, sandbox):
@@ -45,6 +46,8 @@ class Reversal:
             record.source != record.target and self._is_at(record.source, record)
         ):
             return False
+        if record.kind == "mkdir" and record.target in self._remade:
+            return True
         target = self._item(record) if record.kind == "trash" else record.target
         return target is not None and self._is_at(target, record)
 
@@ -122,9 +125,7 @@ class Reversal:
     def _remake(self, path: str, mode: int) -> None:
         if not self._view.is_folder(path):
             self._add(steps.MakeFolder(path))
-            umask = os.umask(0o077)
-            os.umask(umask)
-            if mode != 0o777 & ~umask:
+            if mode != 0o777 & ~syscalls.umask():
                 self._add(steps.Chmod(path, mode))
 
     def _remove(self, folder: Entry) -> None:
@@ -153,6 +154,19 @@ class Reversal:
         if not self._view.is_folder(path):
             self._simulate_folder(path.rpartition("/")[0])
             self._view.apply(steps.MakeFolder(path))
+
+
+def _remade_folders(journal: Journal, run: Run) -> set[str]:
+    """Taking back an interrupted undo of the run makes its folders anew, with other inodes."""
+    runs = journal.runs(run.root)
+    undos = {other.id for other in runs if other.undoes == run.id}
+    return {
+        record.target
+        for other in runs
+        if other.undoes in undos
+        for record in journal.records(other)
+        if record.kind == "mkdir"
+    }
 
 
 def _same_time(stored_ns: int, set_ns: int) -> bool:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, NamedTuple
 
@@ -16,8 +17,9 @@ BOM = "\ufeff"
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _EAST_ASIAN = ("gb18030", "big5hkscs", "cp932", "cp949")
 _SAMPLE_BYTES = 1 << 16
-_BLOCK = 1 << 20
+_BLOCK = 1 << 17  # stays in the processor's cache
 _OVERLAP = 4096
+_MAY_MATCH_A_LINE_END = re.compile(r"\\(?![dwbS\W])|[\0-\n]|\[[\^:]|\((?:\*|\?(?!:))|\{[^\d,]")
 # Coloured logs are text, but chardet takes their control codes for a sign of binary data.
 _WITHOUT_TERMINAL_CODES = bytes.maketrans(b"\a\b\x1b", b"   ")
 
@@ -63,7 +65,7 @@ def blocks(file: BinaryIO, encoding: str, workspace: Workspace) -> Iterator[str]
             reader.detach()  # or it would close the caller's file
 
 
-def check_fits_in_memory(size: int, workspace: Workspace, entry: Entry) -> None:
+def check_fits_in_memory(size: int, workspace: Workspace, entry: Entry, hint: str = "") -> None:
     if size > limits.TEXT_BYTES:
         raise Refused(
             t(
@@ -71,7 +73,7 @@ def check_fits_in_memory(size: int, workspace: Workspace, entry: Entry) -> None:
                 size=human_size(limits.TEXT_BYTES),
                 path=workspace.shown(entry.path),
             ),
-            hint=t("Ask for its first or last lines, or search it."),
+            hint=hint or t("Ask for its first or last lines, or search it."),
         )
 
 
@@ -90,14 +92,25 @@ def text_finder(text: str, *, match_case: bool = False) -> Finder:
 
 
 def regex_finder(pattern: str, *, match_case: bool) -> Finder:
-    search = user_regex(pattern, ignore_case=not match_case).search
+    search = user_regex(pattern, ignore_case=not match_case, multiline=True).search
+    # Searching a whole block is far quicker, and means the same if no line end can be matched.
+    by_line = bool(_MAY_MATCH_A_LINE_END.search(pattern))
 
     def find(block: str) -> Iterator[int]:
-        offset = 0
-        for line in block.removesuffix("\n").split("\n"):
+        nonlocal by_line
+        start, end = 0, len(block) - block.endswith("\n")
+        try:
+            while not by_line and start <= end:
+                if not (match := search(block, start, end, timeout=limits.REGEX_SECONDS)):
+                    return
+                yield match.start()
+                start = _line_end(block, match.start()) + 1
+        except TimeoutError:
+            by_line = True  # the limit is for one line
+        for line in block[start:end].split("\n") if start <= end else ():
             if match := search(line, timeout=limits.REGEX_SECONDS):
-                yield offset + match.start()
-            offset += len(line) + 1
+                yield start + match.start()
+            start += len(line) + 1
 
     return Finder(find)
 
@@ -113,7 +126,7 @@ def matching_lines(
             not sample or finder.clue not in sample.replace(b"\0", b"").lower()
         )
         if is_ruled_out or (encoding := encoding_of(sample)) is None:
-            workspace.progress.advance(entry.size)
+            workspace.progress.advance(len(sample) if is_ruled_out else entry.size)
             return
         file.seek(0)
         number, reported, unfinished = 1, 0, ""

@@ -67,7 +67,12 @@ def _routes(args: TransferArgs, workspace: Workspace) -> list[tuple[Taken, str]]
     folder = folder or path
     if not _all_named(args, workspace):
         sources = _not_yet_there(sources, folder, args, workspace)
-    return [(source, join(folder, source.entry.name)) for source in sources]
+    # As in `cp -r d/. e`, which puts what is in d straight into e.
+    poured = {workspace.view.resolve(workspace.folder, p) for p in args.paths if p.endswith("/.")}
+    return [
+        (source, folder if source.entry.path in poured else join(folder, source.entry.name))
+        for source in sources
+    ]
 
 
 def _not_yet_there(

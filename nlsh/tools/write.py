@@ -15,7 +15,7 @@ from nlsh.tools.document import Document, diff
 from nlsh.tools.patterns import is_glob
 from nlsh.tools.select import is_filtered, require_target, select, select_files
 from nlsh.tools.selection import Selection
-from nlsh.tools.text import file_contains
+from nlsh.tools.text import check_fits_in_memory, file_contains
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -82,7 +82,7 @@ def _create(path: str, args: WriteArgs, workspace: Workspace) -> Write:
     if text and occupant and args.if_exists == "replace":
         occupant = workspace.view.followed(occupant) or occupant
         if occupant.type == "file" and (old := Document.load(workspace, occupant)):
-            return old.rewritten(old.with_line_ends(text), command)
+            return old.rewritten(old.with_line_ends(text), command, workspace)
     # Text that replaces a private file stays private.
     mode = occupant.mode if occupant and occupant.type == "file" else None
     content = text.encode(errors="surrogateescape")
@@ -108,31 +108,41 @@ def _append(entry: Entry, text: str, workspace: Workspace) -> Write:
     starts_mid_line = bool(old.text) and not old.text.endswith(("\n", "\r"))
     added = "\n" * starts_mid_line + _as_lines(text)
     command = _printf(added, ">>", entry.path, workspace)
-    return old.rewritten(old.text + old.with_line_ends(added), command)
+    return old.rewritten(old.text + old.with_line_ends(added), command, workspace)
 
 
 def _replace(args: WriteArgs, workspace: Workspace) -> Proposal:
     if not args.find:
         raise Unclear(t("Which text should be replaced?"), hint=t("Put the text in quotes."))
     found = select_files(args, workspace, changing=True)
-    first_line = args.find.splitlines()[0]
     steps: list[Step] = []
+    held = 0
     with workspace.reading(found.entries):
         for entry in found.entries:
-            if entry.path not in found.named and not (
-                first_line == "" or file_contains(workspace, entry, first_line)
-            ):
-                continue
-            if (old := Document.load(workspace, entry)) is None:
-                if entry.path in found.named:
-                    raise _not_text(entry, workspace)
-                continue
-            text = old.text.replace(old.with_line_ends(args.find), old.with_line_ends(args.text))
-            if text != old.text:
-                steps.append(old.rewritten(text, _sed(args.find, args.text, entry, workspace)))
+            if step := _replaced(entry, args.find, args.text, entry.path in found.named, workspace):
+                steps.append(step)
+                check_fits_in_memory(
+                    held := held + entry.size, workspace, entry, t("Go in smaller parts.")
+                )
     if found.entries and not steps:
         workspace.notes.append(t("“{text}” does not occur there.", text=args.find))
     return Proposal(steps)
+
+
+def _replaced(
+    entry: Entry, old: str, new: str, is_named: bool, workspace: Workspace
+) -> Write | None:
+    first_line = old.splitlines()[0]
+    if not is_named and first_line and not file_contains(workspace, entry, first_line):
+        return None
+    if (document := Document.load(workspace, entry)) is None:
+        if is_named:
+            raise _not_text(entry, workspace)
+        return None
+    text = document.text.replace(document.with_line_ends(old), document.with_line_ends(new))
+    if text == document.text:
+        return None
+    return document.rewritten(text, _sed(old, new, entry, workspace), workspace)
 
 
 def _sed(old: str, new: str, entry: Entry, workspace: Workspace) -> str:

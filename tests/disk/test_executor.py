@@ -1,4 +1,4 @@
-"""The executor's own walls, races with the preview, copies, other devices and permissions."""
+"""The executor's own walls, races with the preview, and file systems that lack features."""
 
 import errno
 import os
@@ -6,13 +6,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from disk_fixtures import mounted, ordinary_user, second_device, small_disk
+from disk_fixtures import mounted, second_device
 from disk_support import PLANS, Bench, Meddler, calls, contents, home_trash, run, snapshot
 from support import LinkTo, Nlsh
 
 from nlsh.disk import checks, landlock, steps, syscalls
 from nlsh.disk.executor import execute
-from nlsh.disk.sandbox import Sandbox
 from nlsh.errors import Failed, NlshError, Refused
 from nlsh.progress import Progress
 
@@ -245,193 +244,3 @@ def test_a_producer_that_fails_leaves_the_old_file_and_no_traceback(nlsh):
         run(nlsh, steps.Trash(path), steps.Write(path, broken, "edit", diff="x"))
 
     assert nlsh.files() == {"a": "a"}
-
-
-@pytest.mark.parametrize("volume", ["same", "other"])
-def test_copies_keep_times_modes_links_and_holes(nlsh, tmp_path, volume):
-    nlsh.given({"d/a": "a", "d/locked/b": "b", "d/link": LinkTo("nowhere")}, age_days=40)
-    source = nlsh.root / "d"
-    os.link(source / "a", source / "locked/twin")
-    os.mkfifo(source / "pipe")
-    with open(source / "sparse", "wb") as sparse:
-        sparse.seek(3 << 20)
-        sparse.write(b"middle")
-        sparse.truncate(8 << 20)
-    os.chmod(source / "a", 0o4751)
-    os.chmod(source / "locked", 0o555)
-    with second_device(tmp_path) as far:
-        copy = (nlsh.root if volume == "same" else far) / "e"
-        execute([steps.Copy(str(source), str(copy))], Sandbox(str(nlsh.root), [str(far)]))
-
-        found = {path.replace(str(copy), str(source)): v for path, v in snapshot(copy).items()}
-        assert found == snapshot(source)
-        assert (copy / "a").samefile(copy / "locked/twin")
-        assert (copy / "sparse").stat().st_blocks * 512 < 1 << 20
-        for name in (".", "locked", "link"):
-            assert (copy / name).lstat().st_mtime_ns == (source / name).lstat().st_mtime_ns
-
-
-def test_progress_counts_the_bytes_of_a_copy(nlsh):
-    class Tally(Progress):
-        done = 0
-
-        def start(self, label, total, *, in_bytes=True):
-            self.total = total if in_bytes else None
-
-        def advance(self, amount):
-            self.done += amount
-
-    nlsh.given({"d/a": "x" * 700, "d/e/b": "x" * 300})
-    user = Meddler()
-    user.progress = Tally()
-
-    calls(nlsh, ("copy", {"paths": ["d"], "destination": "twin"}), user=user)
-
-    assert (user.progress.total, user.progress.done) == (1000, 1000)
-
-
-def test_a_file_written_to_while_it_crosses_devices_is_not_erased(nlsh, tmp_path, monkeypatch):
-    def rename_after_a_write(*arguments):
-        log.write(b" more")
-        rename(*arguments)
-
-    nlsh.given({"d/log": "first"})
-    rename = syscalls.rename_exclusive
-    monkeypatch.setattr(syscalls, "rename_exclusive", rename_after_a_write)
-    with second_device(tmp_path) as far, open(nlsh.root / "d/log", "ab", buffering=0) as log:
-        with pytest.raises(Refused, match="changed while it was being copied"):
-            execute([steps.Move(f"{nlsh.root}/d", f"{far}/d")], Sandbox(str(nlsh.root), [str(far)]))
-
-        assert nlsh.files()["d/log"].startswith("first more")
-        assert os.listdir(far) == []
-
-
-def test_a_copy_is_synced_before_it_is_named_or_its_original_goes(nlsh, tmp_path, monkeypatch):
-    def watch(module, name):
-        function = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *a, **k: (seen.append(name), function(*a, **k))[1])
-
-    nlsh.given({f"d/{number}": "x" for number in range(40)})
-    seen = []
-    for module, name in ((syscalls, "sync_volume"), (syscalls, "rename_exclusive"), (os, "unlink")):
-        watch(module, name)
-    with second_device(tmp_path) as far:
-        execute([steps.Move(f"{nlsh.root}/d", f"{far}/d")], Sandbox(str(nlsh.root), [str(far)]))
-
-        renames = ["rename_exclusive"] * 2
-        assert seen == ["sync_volume", *renames, "sync_volume", *["unlink"] * 40]
-
-
-@pytest.mark.parametrize("tool", ["move", "copy"])
-def test_a_full_disk_leaves_everything_untouched(nlsh, tool):
-    with small_disk(nlsh.root / "usb") as disk:
-        nlsh.given({"a": "small", "b": os.urandom(2 << 20)})
-        before = snapshot(nlsh.root)
-
-        reply = nlsh.call(tool, paths=["a", "b"], destination="usb")
-
-        assert reply["status"] == "failed"
-        assert "Stopped at b: No space left" in reply["message"]
-        assert (snapshot(nlsh.root), os.listdir(disk)) == (before, [])
-
-
-def fill(disk):
-    with pytest.raises(OSError, match="No space"):
-        (disk / "filler").write_bytes(bytes(2 << 20))
-
-
-def test_a_delete_on_a_full_disk_is_never_a_permanent_one(nlsh):
-    with small_disk(nlsh.root / "usb") as disk:
-        nlsh.given({"usb/a": "only copy"})
-        fill(disk)
-
-        reply = nlsh.call("delete", paths=["usb/a"])
-
-        assert reply["status"] == "failed"
-        assert "No space left" in reply["message"]
-        assert (disk / "a").read_text() == "only copy"
-
-
-def test_a_full_journal_disk_stops_changes_but_not_emptying_the_trash(nlsh, tmp_path, monkeypatch):
-    with small_disk(tmp_path / "state") as disk:
-        monkeypatch.setenv("XDG_STATE_HOME", str(disk))
-        nlsh.given({"a": "a", "b": "b"})
-        nlsh.call("delete", paths=["a"])
-        fill(disk)
-
-        assert "journal" in nlsh.call("delete", paths=["b"])["message"]
-        assert nlsh.files() == {"b": "b"}
-        assert calls(nlsh, ("trash", {"action": "empty"}), user=Meddler())["status"] == "done"
-        assert contents(home_trash()) == set()
-
-
-@pytest.fixture
-def mortal(monkeypatch):
-    with ordinary_user(monkeypatch) as folder:
-        yield Nlsh(folder / "work")
-
-
-def test_an_unwritable_folder_stops_and_rolls_back_the_whole_plan(mortal):
-    mortal.given({"old/a": "a", "old/.env": "key", "new/": "", "b": "b"})
-    os.chmod(mortal.root / "new", 0o555)
-    before = snapshot(mortal.root)
-
-    reply = calls(
-        mortal,
-        ("delete", {"paths": ["b"]}),
-        ("move", {"paths": ["old/*"], "destination": "new"}),
-        ("delete", {"paths": ["old"]}),
-    )
-
-    assert reply["status"] == "failed"
-    assert "Permission denied. Everything was put back" in reply["message"]
-    assert snapshot(mortal.root) == before
-    assert contents(home_trash()) == set()
-
-
-def test_if_the_new_folder_cannot_be_made_nothing_moves(mortal):
-    mortal.given({"a.txt": "a", "locked/": ""})
-    os.chmod(mortal.root / "locked", 0o555)
-
-    assert mortal.call("move", paths=["*.txt"], destination="locked/new")["status"] == "failed"
-    assert mortal.files() == {"a.txt": "a", "locked/": ""}
-
-
-@pytest.mark.parametrize("unreadable", ["d/sub", "d/sub/b"])
-def test_something_unreadable_is_named_and_never_left_out_of_a_copy(mortal, unreadable):
-    mortal.given({"d/a": "a", "d/sub/b": "b"})
-    os.chmod(mortal.root / unreadable, 0)
-
-    reply = mortal.call("copy", paths=["d"], destination="e")
-
-    assert reply["status"] != "done"
-    assert unreadable in reply["message"]
-    assert os.listdir(mortal.root) == ["d"]
-
-
-def test_an_unreadable_subfolder_is_not_silently_left_out_of_a_search_and_delete(mortal):
-    mortal.given({"a.log": "a", "sub/b.log": "b"})
-    os.chmod(mortal.root / "sub", 0)
-
-    assert "sub" in mortal.call("delete", extensions=["log"], recursive=True)["message"]
-
-
-def test_read_only_things_can_be_copied_moved_across_devices_and_deleted(mortal):
-    mortal.given({"d/locked/a": "a"})
-    for name, mode in (("d/locked/a", 0o400), ("d/locked", 0o500)):
-        os.chmod(mortal.root / name, mode)
-    before = snapshot(mortal.root)
-    with second_device(mortal.root) as far:
-        bench = Bench(mortal.root, far)
-        for tool, arguments in [
-            ("copy", {"paths": ["d/locked"], "destination": "new/"}),
-            ("move", {"paths": ["d"], "destination": str(far)}),
-            ("undo", {}),
-            ("delete", {"paths": ["d"]}),
-            ("undo", {}),
-        ]:
-            reply = bench.call(tool, **arguments)
-            assert reply["status"] == "done", reply["message"]
-
-        assert before.items() <= bench.snapshot().items()
-        assert sorted(os.listdir(mortal.root)) == ["d", "new"]

@@ -89,6 +89,28 @@ def kill_an_undo(bench, id, moment):
     return was_killed
 
 
+def test_a_new_folder_goes_although_an_interrupted_undo_has_had_it_remade(nlsh, monkeypatch):
+    def dying_before_the_end(job):
+        def mark_or_die(self, run, state):
+            return os._exit(0) if state == "done" else mark(self, run, state)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(journal.Journal, "mark", mark_or_die)
+            os.waitpid(in_child(job), 0)
+
+    mark = journal.Journal.mark
+    nlsh.given({"a": "a"})
+    dying_before_the_end(lambda: nlsh.call("move", paths=["a"], destination="new"))
+    first = os.open(nlsh.root / "new", os.O_RDONLY)  # keeps its inode from being used again
+    dying_before_the_end(lambda: nlsh.call("undo"))
+
+    nlsh.call("undo")
+    assert nlsh.files() == {"new/a": "a"}
+    nlsh.call("undo")
+    os.close(first)
+    assert nlsh.files() == {"a": "a"}
+
+
 def start_big_copy(nlsh):
     """The real command, caught with its copy begun."""
     nlsh.given({f"big/{number}": "x" for number in range(3000)} | {"a.txt": "a"})

@@ -4,6 +4,7 @@ import time
 import pytest
 from support import LinkTo
 
+from nlsh.plan.view import View
 from nlsh.tools.base import Call
 
 TREE = {
@@ -234,3 +235,23 @@ def test_count_size_usage_and_tree(nlsh):
     assert "2053 bytes" in nlsh.call("list", show="total_size")["output"]
     assert nlsh.call("list", show="usage")["output"] == "2.0 kB\tbig\n5 B\ta.txt"
     assert nlsh.call("list", show="tree")["output"] == ".\n├── a.txt\n└── big/\n    └── x.bin"
+
+
+def test_usage_says_when_hidden_files_are_not_counted(nlsh):
+    nlsh.given({"a": "1", ".cache/big": "123"})
+    assert "Hidden" in nlsh.call("list", show="usage")["message"]
+    assert nlsh.call("list", show="usage", hidden="include")["message"] == "4 B in all."
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"), [("list", {"sort": "largest"}), ("search", {"text": "x"})]
+)
+def test_a_file_that_vanishes_during_a_look_stops_nothing(nlsh, monkeypatch, tool, arguments):
+    def walk_then_remove(*arguments, **options):
+        yield from walk(*arguments, **options)
+        (nlsh.root / "gone").unlink()
+
+    nlsh.given({"gone": "x", "stays": "x"})
+    walk = View.walk
+    monkeypatch.setattr(View, "walk", walk_then_remove)
+    assert nlsh.call(tool, **arguments)["paths"][0] == "stays"

@@ -1,4 +1,6 @@
 import codecs
+import random
+import re
 
 import pytest
 from support import LinkTo
@@ -63,7 +65,7 @@ def test_a_long_file_is_read_in_parts(nlsh, monkeypatch):
 
 
 def test_a_match_across_the_cut_in_a_huge_line(nlsh):
-    nlsh.given({"one": "x" * ((1 << 16) + (1 << 20) - 3) + "needle" + "y" * 1000})
+    nlsh.given({"one": "x" * ((1 << 16) + (1 << 17) - 3) + "needle" + "y" * 1000})
     output = nlsh.call("search", text="needle")["output"]
     assert output.startswith("one:1:…x") and "needle" in output and len(output) < 600
     assert nlsh.call("read", paths=["one"], measure="words")["output"] == "Words: 1"
@@ -121,3 +123,33 @@ def test_an_edit_is_previewed_as_a_diff_and_keeps_the_mode(nlsh):
     assert [c.detail for c in planner.plan.changes] == ["@@ -6,4 +6,4 @@\n 6\n 7\n-8\n+eight\n 9"]
     nlsh.call("write", **arguments)
     assert (nlsh.root / "run").stat().st_mode & 0o777 == 0o750
+
+
+def test_an_edit_says_that_other_hard_links_keep_the_old_text(nlsh):
+    nlsh.given({"a": "old"})
+    (nlsh.root / "b").hardlink_to(nlsh.root / "a")
+    assert "hard links to a" in nlsh.call("write", paths=["a"], mode="append", text="x")["message"]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"^$",
+        r"^b",
+        r"a$",
+        r"x*",
+        r"\bab\b",
+        r"a.*b",
+        r"a\s+b",
+        r"a[^b]b",
+        r"\Ab",
+        r"a(?!\W)",
+        r"b\Z",
+    ],
+)
+def test_a_regex_sees_one_line_at_a_time(nlsh, pattern):
+    chance = random.Random(pattern)
+    lines = ["".join(chance.choices("ab c", k=chance.randrange(5))) for _ in range(30_000)]
+    nlsh.given({"f": "\n".join(lines) + "\n"})
+    expected = [f"f:{n}:{line}" for n, line in enumerate(lines, 1) if re.search(pattern, line)]
+    assert nlsh.call("search", text=pattern, regex=True)["output"].split("\n") == expected

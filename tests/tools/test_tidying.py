@@ -95,6 +95,14 @@ def test_duplicates_keeps_the_oldest(nlsh):
     assert nlsh.files() == spared | {"z/oldest": start + "1"}
 
 
+def test_deleting_the_duplicates_just_listed_leaves_one_of_each(nlsh):
+    nlsh.given({"original": "1"}, age_days=9)
+    nlsh.given({"a": "1", "b": "1"})
+    assert len(nlsh.call("duplicates")["paths"]) == 3
+    nlsh.call("delete", previous=True)
+    assert nlsh.files() == {"original": "1"}
+
+
 def test_the_copies_of_one_named_file(nlsh):
     nlsh.given({"a": "1", "b": "2", "c": "2"}, age_days=9)
     nlsh.given({"mine": "1"})

@@ -156,3 +156,18 @@ def test_very_deep_nesting_is_refused(nlsh):
     assert nlsh.call("list", recursive=True)["status"] == "refused"
     assert nlsh.call("mkdir", paths=["e/" * 2000])["status"] == "refused"
     assert nlsh.call("list", paths=["d/" * 390])["status"] == "done"
+
+
+def test_a_destination_may_be_the_root_by_its_full_path_or_lie_behind_a_link(nlsh):
+    nlsh.given({"v2/a": "1", "b": "2", "latest": LinkTo("v2")})
+    nlsh.call("move", paths=["v2/a"], destination=str(nlsh.root))
+    nlsh.call("move", paths=["b"], destination="Latest/c.txt")
+    assert nlsh.files() == {"a": "1", "v2/c.txt": "2", "latest": LinkTo("v2")}
+    for inside in ("latest", "latest/sub"):
+        assert "inside itself" in nlsh.call("move", paths=["v2"], destination=inside)["message"]
+
+
+def test_a_final_dot_means_what_is_in_a_folder(nlsh):
+    nlsh.given({"d/a": "1", "d/.b": "2", "e/c": "3"})
+    nlsh.ask("cp -r d/. e")
+    assert sorted(os.listdir(nlsh.root / "e")) == [".b", "a", "c"]

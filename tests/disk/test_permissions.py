@@ -1,0 +1,98 @@
+"""What an ordinary user meets that root does not."""
+
+import os
+
+import pytest
+from disk_fixtures import ordinary_user, second_device
+from disk_support import Bench, calls, contents, home_trash, snapshot
+from support import Nlsh
+
+
+@pytest.fixture
+def mortal(monkeypatch):
+    with ordinary_user(monkeypatch) as folder:
+        yield Nlsh(folder / "work")
+
+
+def test_an_unwritable_folder_stops_and_rolls_back_the_whole_plan(mortal):
+    mortal.given({"old/a": "a", "old/.env": "key", "new/": "", "b": "b"})
+    os.chmod(mortal.root / "new", 0o555)
+    before = snapshot(mortal.root)
+
+    reply = calls(
+        mortal,
+        ("delete", {"paths": ["b"]}),
+        ("move", {"paths": ["old/*"], "destination": "new"}),
+        ("delete", {"paths": ["old"]}),
+    )
+
+    assert reply["status"] == "failed"
+    assert "Permission denied. Everything was put back" in reply["message"]
+    assert snapshot(mortal.root) == before
+    assert contents(home_trash()) == set()
+
+
+def test_if_the_new_folder_cannot_be_made_nothing_moves(mortal):
+    mortal.given({"a.txt": "a", "locked/": ""})
+    os.chmod(mortal.root / "locked", 0o555)
+
+    assert mortal.call("move", paths=["*.txt"], destination="locked/new")["status"] == "failed"
+    assert mortal.files() == {"a.txt": "a", "locked/": ""}
+
+
+@pytest.mark.parametrize("unreadable", ["d/sub", "d/sub/b"])
+def test_something_unreadable_is_named_and_never_left_out_of_a_copy(mortal, unreadable):
+    mortal.given({"d/a": "a", "d/sub/b": "b"})
+    os.chmod(mortal.root / unreadable, 0)
+
+    reply = mortal.call("copy", paths=["d"], destination="e")
+
+    assert reply["status"] != "done"
+    assert unreadable in reply["message"]
+    assert os.listdir(mortal.root) == ["d"]
+
+
+def test_an_unreadable_subfolder_is_not_silently_left_out_of_a_search_and_delete(mortal):
+    mortal.given({"a.log": "a", "sub/b.log": "b"})
+    os.chmod(mortal.root / "sub", 0)
+
+    assert "sub" in mortal.call("delete", extensions=["log"], recursive=True)["message"]
+
+
+def test_read_only_things_can_be_copied_moved_across_devices_and_deleted(mortal):
+    mortal.given({"d/locked/a": "a"})
+    for name, mode in (("d/locked/a", 0o400), ("d/locked", 0o500)):
+        os.chmod(mortal.root / name, mode)
+    before = snapshot(mortal.root)
+    with second_device(mortal.root) as far:
+        bench = Bench(mortal.root, far)
+        for tool, arguments in [
+            ("copy", {"paths": ["d/locked"], "destination": "new/"}),
+            ("move", {"paths": ["d"], "destination": str(far)}),
+            ("undo", {}),
+            ("delete", {"paths": ["d"]}),
+            ("undo", {}),
+        ]:
+            reply = bench.call(tool, **arguments)
+            assert reply["status"] == "done", reply["message"]
+
+        assert before.items() <= bench.snapshot().items()
+        assert sorted(os.listdir(mortal.root)) == ["d", "new"]
+
+
+def test_a_folder_that_can_be_written_but_not_read_receives_files(mortal):
+    mortal.given({"a": "a", "drop/": ""})
+    os.chmod(mortal.root / "drop", 0o300)
+
+    assert mortal.call("move", paths=["a"], destination="drop")["status"] == "done"
+    assert (mortal.root / "drop/a").read_text() == "a"
+
+
+def test_one_unreadable_file_does_not_hide_the_others(mortal):
+    mortal.given({"a.txt": "first", "b.txt": "second"})
+    os.chmod(mortal.root / "a.txt", 0)
+
+    reply = mortal.call("read", paths=["*.txt"])
+
+    assert "second" in reply["output"] and "Could not read a.txt" in reply["message"]
+    assert mortal.call("read", paths=["a.txt"])["status"] == "failed"
