@@ -16,11 +16,11 @@ from nlsh.disk.sandbox import Sandbox
 from nlsh.errors import NlshError
 from nlsh.plan.view import View
 from nlsh.routers.base import Request
-from nlsh.routers.local.decoding import Tags, clauses_of
 from nlsh.routers.local.interpretation import Interpretation, Outcome, interpret, outcome_of
 from nlsh.routers.local.labels import ACTIONS, ROLES
 from nlsh.routers.local.model import SHIPPED, Model
 from nlsh.routers.local.pieces import Cutter
+from nlsh.routers.local.spans import Tags, clauses_of
 from nlsh.tools.base import Workspace
 from training.examples import Entries, cut, validation, word_labels
 from training.grammar import Draft

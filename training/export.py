@@ -42,8 +42,8 @@ def save_encoder(network: Network, folder: Path) -> None:
             per_channel=True,
             reduce_range=True,
         )
-        # Basic optimisations suit every processor, and doing them now shortens each start.
+        # These optimisations suit every processor, and doing them now shortens each start.
         options = onnxruntime.SessionOptions()
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
         options.optimized_model_filepath = str(folder / "encoder.onnx")
         onnxruntime.InferenceSession(small, options, providers=["CPUExecutionProvider"])

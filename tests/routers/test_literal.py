@@ -144,3 +144,10 @@ def test_words_that_a_shell_has_split_are_not_split_again(nlsh):
 def test_only_a_typed_path_counts_as_mentioned():
     assert literal.mentions_path("move a to ../out", "/w/out", "/w/here")
     assert not literal.mentions_path("move a to the usual place", "/w/out", "/w/here")
+
+
+def test_recursive_commands_reach_hidden_files_as_in_a_shell(nlsh):
+    nlsh.given({"d/.secret": "word", "d/sub/a": "word", ".top": "word"})
+    assert nlsh.ask("grep -r word d")["paths"] == ["d/.secret", "d/sub/a"]
+    changed = {change["path"] for change in nlsh.ask("chmod -R 700 *")["changes"]}
+    assert changed == {"d", "d/.secret", "d/sub", "d/sub/a"}

@@ -129,10 +129,12 @@ def ln(command: Command) -> list[Call]:
 
 
 def chmod(command: Command) -> list[Call]:
-    words = [word for word in command.words if word.text != "--"]
+    words = [word for word in command.words if word.text not in ("--", "-R")]
     if len(words) < 2 or not set(words[0].text) <= set("01234567ugoa+-=rwxX,"):
         raise NotLiteral
-    return [call("chmod", mode=words[0].text, paths=command.paths(words[1:]))]
+    is_deep = any(word.text == "-R" for word in command.words)
+    deep = {"recursive": True, "hidden": "include"} if is_deep else {}
+    return [call("chmod", mode=words[0].text, paths=command.paths(words[1:]), **deep)]
 
 
 def zip_(command: Command) -> list[Call]:

@@ -128,6 +128,7 @@ def grep(command: Command) -> list[Call]:
             regex=is_regex,
             match_case=not command.has("i"),
             recursive=command.has("rR"),
+            hidden="include" if command.has("rR") else None,
         )
     ]
 

@@ -12,7 +12,7 @@ from nlsh.routers.local.conditions import CONDITIONS, Arguments
 from nlsh.routers.local.job import Job, Lacking
 from nlsh.routers.local.labels import LOOKING, NON_ACTIONS
 from nlsh.routers.local.phrases import GENERIC, SUBJECTS
-from nlsh.routers.local.reading import Clause, Span, not_understood
+from nlsh.routers.local.reading import Clause, Span, not_understood, which_files
 from nlsh.routers.local.subjects import Subjects
 from nlsh.routers.local.tidying import POINTERS, tidied
 from nlsh.tools.base import Call
@@ -164,7 +164,7 @@ class _Sequence:
         if action != "duplicates" and _means_source(earlier.clause, clause):
             return [selection | narrowing for selection in earlier.selections]
         if action == "duplicates" or len(earlier.selections) > 1:
-            raise Unsure(t("I can't tell which files that means."), hint=t("Name the files."))
+            raise which_files()
         return [narrowing | {"previous": True}]
 
 

@@ -116,6 +116,8 @@ def _exception(span: Span, spans: list[Span]) -> Iterator[tuple[str, Any]]:
         yield "exclude", [glob, *[f"{glob}.*"] * (role == "ends" and "." not in text)]
     elif role == "empty":
         yield "empty", False
+    elif role == "text":
+        yield "lacks", span.text
     elif role in ("sort", "single"):
         yield "sort", span.variety
         if role == "single" and not any(other.family == "limit" for other in spans):

@@ -1,6 +1,5 @@
-"""From the model's chances to a reading of the request, and the rival readings."""
+"""From the model's chances to the likeliest labels, and their rivals."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,26 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlsh.routers.local.labels import NO_ROLE
-from nlsh.routers.local.pieces import FILE, FOLDER, Word
-from nlsh.routers.local.reading import Clause, Span
+from nlsh.routers.local.spans import Tags
 
 _WORTH_CHECKING = 0.02
-_VERBATIM = {"name", "in", "to", "as", "text", "regex", "contains", "starts", "ends", "ext"}
-_VERBATIM |= {"old", "new", "drop", "prefix", "suffix", "newext", "topic"}
-_QUOTED = re.compile(
-    r"""(?<![a-z0-9])(?:"[^"]+"|[`'‘][^`'’]+[`'’])(?![a-z0-9])"""
-    r"|“[^“”]+”|„[^“]+“|«[^»]+»|「[^」]+」|『[^』]+』|《[^》]+》|【[^】]+】"
-)
-
-
-@dataclass(frozen=True)
-class Tags:
-    """One label of each sort for each word. `actions` holds one where a clause opens."""
-
-    roles: list[str]
-    negated: list[bool]
-    opens_span: list[bool]
-    actions: dict[int, str]
 
 
 @dataclass(frozen=True)
@@ -90,13 +72,18 @@ class Guess:
 
     def _other_edges(self) -> Iterator[Rival]:
         tags = self.tags
-        for field, chances in (("negated", self._negated), ("opens_span", self._opens_span)):
-            doubts = np.minimum(chances, 1 - chances)
-            for at in np.flatnonzero(doubts > _WORTH_CHECKING):
-                if tags.roles[at] != NO_ROLE:
-                    flipped = list(getattr(tags, field))
-                    flipped[at] = not flipped[at]
-                    yield Rival(doubts[at], replace(tags, **{field: flipped}), int(at))  # type: ignore[arg-type]
+        for chance, at, flipped in self._flips(self._negated, tags.negated):
+            yield Rival(chance, replace(tags, negated=flipped), at)
+        for chance, at, flipped in self._flips(self._opens_span, tags.opens_span):
+            yield Rival(chance, replace(tags, opens_span=flipped), at)
+
+    def _flips(
+        self, chances: NDArray[np.float32], flags: list[bool]
+    ) -> Iterator[tuple[float, int, list[bool]]]:
+        doubts = np.minimum(chances, 1 - chances)
+        for at in map(int, np.flatnonzero(doubts > _WORTH_CHECKING)):
+            if self.tags.roles[at] != NO_ROLE:
+                yield doubts[at], at, [*flags[:at], not flags[at], *flags[at + 1 :]]
 
 
 def _clause_starts(actions: NDArray[np.float32], opens: NDArray[np.float32]) -> list[int]:
@@ -112,66 +99,3 @@ def _clause_starts(actions: NDArray[np.float32], opens: NDArray[np.float32]) -> 
         ]
         best = np.maximum(carried, fresh) + actions[at]
     return starts[int(best.argmax())]
-
-
-def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Clause]:
-    quotes = [(match.start() + 1, match.end() - 1) for match in _QUOTED.finditer(folded)]
-    clauses = []
-    for first, stop in pairwise([*tags.actions, len(words)]):
-        spans: list[Span] = []
-        for role, negated, start, end in _stretches(words, tags, first, stop):
-            around = next((q for q in quotes if q[0] - 1 <= start and end <= q[1] + 1), None)
-            quoted = around is not None and role in _VERBATIM
-            if around and quoted:
-                start, end = around
-            if spans and _is_one_word(spans[-1], role, folded, start):
-                start = spans.pop().start
-            if not (spans and spans[-1].end > start):
-                spans.append(
-                    Span(role, negated, start, end, text[start:end], folded[start:end], quoted)
-                )
-        clauses.append(
-            Clause(tags.actions[first], spans, folded, words[first].start, words[stop - 1].end)
-        )
-    return clauses
-
-
-def _is_one_word(before: Span, role: str, folded: str, start: int) -> bool:
-    """Whether a span only goes on across a mark, as in "14*24" or ".txt"."""
-    return (before.role, before.end) == (role, start) and any(
-        mark in folded[start - 1 : start + 1] for mark in "*._-"
-    )
-
-
-def _goes_on(word: Word) -> bool:
-    return bool(word.mark) and not word.opens_name
-
-
-def _is_next_name(words: list[Word], first: int, at: int) -> bool:
-    """Real names that stand side by side are a list."""
-    return (
-        words[at].opens_name
-        and all(word.mark in (FILE, FOLDER) for word in words[first : at + 1])
-        and words[at].start > words[at - 1].end
-    )
-
-
-def _stretches(
-    words: list[Word], tags: Tags, first: int, stop: int
-) -> Iterator[tuple[str, bool, int, int]]:
-    at = first
-    while at < stop:
-        role, last = tags.roles[at], at
-        while last + 1 < stop and tags.roles[last + 1] == role and not tags.opens_span[last + 1]:
-            if role == "name" and _is_next_name(words, at, last + 1):
-                break
-            last += 1
-        if role != NO_ROLE:
-            if role in ("name", "in", "to"):  # a real name is never cut short
-                while last + 1 < stop and _goes_on(words[last + 1]):
-                    last += 1
-                while at > first and _goes_on(words[at]) and tags.roles[at - 1] == NO_ROLE:
-                    at -= 1
-            negated = any(tags.negated[i] for i in range(at, last + 1) if tags.roles[i] == role)
-            yield role, negated, words[at].start, words[last].end
-        at = last + 1

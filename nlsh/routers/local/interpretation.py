@@ -12,6 +12,7 @@ from nlsh.routers.local.calls import Incomplete, build_calls
 from nlsh.routers.local.labels import LOOKING, NON_ACTIONS
 from nlsh.routers.local.pieces import FILE, MOST_PIECES, Word
 from nlsh.routers.local.reading import Clause
+from nlsh.routers.local.spans import clauses_of
 from nlsh.tools.base import Call, Workspace
 from nlsh.tools.names import Ambiguous
 from nlsh.tools.planner import Planner
@@ -52,7 +53,7 @@ def outcome_of(clauses: list[Clause], request: Request) -> Outcome:
 
 
 def interpret(model: "Model", request: Request, words: list[Word] | None) -> Interpretation:
-    from nlsh.routers.local.decoding import Guess, clauses_of
+    from nlsh.routers.local.decoding import Guess
 
     if words is None or sum(len(word.pieces) for word in words) + 2 > MOST_PIECES:
         raise Unsure(
@@ -83,8 +84,6 @@ def _doubts(
     threshold: float,
 ) -> dict[int, float]:
     """For each word, the chance of readings that would do something else."""
-    from nlsh.routers.local.decoding import clauses_of
-
     best_effect = cache(lambda: _effect(best.outcome, request.workspace))
     doubts: dict[int, float] = defaultdict(float)
     for rival in guess.rivals()[:_MOST_RIVALS]:

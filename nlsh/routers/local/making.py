@@ -1,11 +1,14 @@
 """Calls that make folders and files, or write in them."""
 
 import os
+import re
 
 from nlsh.messages import t
 from nlsh.routers.local import lexicon
 from nlsh.routers.local.job import Job, Lacking, call
 from nlsh.tools.base import Call
+
+_PARENTS = re.compile("intermediate|parent")
 
 
 def _new_names(job: Job, question: str) -> list[str]:
@@ -29,7 +32,11 @@ def _new_names(job: Job, question: str) -> list[str]:
 
 
 def mkdir(job: Job) -> list[Call]:
-    return [call("mkdir", paths=_new_names(job, t("What should the folder be called?")))]
+    paths = _new_names(job, t("What should the folder be called?"))
+    if _PARENTS.search(job.clause.text):  # "a/b/c, with its parents a and b"
+        parents = {part for path in paths for part in path.rstrip("/").split("/")[:-1]}
+        paths = [path for path in paths if path not in parents]
+    return [call("mkdir", paths=paths)]
 
 
 def _text(job: Job) -> str:

@@ -28,7 +28,12 @@ _WORDS: dict[str, float] = {
         "twenty veinte vingt zwanzig vinte",
     ),
     **dict.fromkeys(("thirty", "treinta", "trente", "dreißig", "trinta"), 30),
-    "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
+    "forty": 40,
+    "fifty": 50,
+    "sixty": 60,
+    "seventy": 70,
+    "eighty": 80,
+    "ninety": 90,
 }
 _SCALES = {"hundred": 100, "cien": 100, "cent": 100, "hundert": 100, "cem": 100, "thousand": 1000}
 _HALF = re.compile(r"\b(?:half|medi[oa]|mei[oa]|demie?|halb\w*)\b|[半반]")
@@ -42,7 +47,7 @@ _SIZE_UNITS = (
     (r"g(?:i?[bo]s?|ig\w*)?\b|ギガ|기가", "GB"),
     (r"m(?:i?[bo]s?|e[gb]\w*)?\b|兆|メガ|메가", "MB"),
     (r"k(?:i?[bo]s?|i[lb]\w*)?\b|キロ|킬로", "kB"),
-    (r"(?:b|c|bytes?|octets?)\b|字节|位元组|バイト|바이트", "B"),
+    (r"(?:b|c|byt\w*|octets?)\b|字节|位元组|バイト|바이트", "B"),
 )
 
 
@@ -50,6 +55,7 @@ def plain(text: str) -> str:
     """Without accents, and with Chinese numerals as digits."""
     text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
     text = unicodedata.normalize("NFC", text).replace("千字节", "kb").replace("廿", "二十")
+    text = re.sub("(?<=[两俩仨])月", "个月", text)  # a length of time; February is 二月
     return _HAN_NUMBER.sub(lambda match: str(_han_value(match[0])), text)
 
 

@@ -59,5 +59,9 @@ def not_understood(span: Span) -> Unsure:
     return Unsure(t("I don't understand “{words}” here.", words=span.text), hint=what_can_pick())
 
 
+def which_files() -> Unsure:
+    return Unsure(t("I can't tell which files that means."), hint=t("Name the files."))
+
+
 def what_can_pick() -> str:
     return t("I can pick files by name, kind, size, date, or the text in them.")

@@ -13,7 +13,7 @@ from nlsh.routers.local import lexicon
 from nlsh.routers.local.conditions import CONDITIONS, TIMES, Arguments, alternatives
 from nlsh.routers.local.labels import LOOKING
 from nlsh.routers.local.phrases import GENERIC, SUBJECTS, exceptions, joined, noun_phrases
-from nlsh.routers.local.reading import Clause, Span, not_understood, what_can_pick
+from nlsh.routers.local.reading import Clause, Span, not_understood, what_can_pick, which_files
 from nlsh.tools import names
 from nlsh.tools.kinds import KIND_OF
 from nlsh.tools.patterns import escape_glob, is_glob
@@ -21,6 +21,7 @@ from nlsh.tools.select import select
 from nlsh.tools.selection import Selection
 
 _ITSELF_RECURSIVELY = re.compile("recursi|rekursi|递归|递回|再帰|재귀|-r")
+_IN_ORDER = re.compile(r"\b(?:first|top|primer|premi|erste)|[前头]|最初|처음")
 _SCOPE = ("folder", "recursive")
 
 
@@ -30,7 +31,7 @@ class Subjects:
     def __init__(self, clause: Clause, request: Request, *, settled: bool) -> None:
         self.clause, self.workspace = clause, request.workspace
         self.changing = clause.action not in LOOKING
-        self.deep = bool(clause.action in ("find", "search") or clause.all("deep"))
+        self.deep = bool(clause.action in ("find", "search") or clause.all("deep", "mindepth"))
         self.deep &= not clause.all("deep", negated=True)
         self.may_look = settled and not (request.is_glance and self.deep)
         self.exceptions = exceptions(clause)
@@ -60,6 +61,7 @@ class Subjects:
                 selection = filters | ({"recursive": True} if self.deep else {})
                 selection |= {"folder": folder} if folder else {}
                 self._describe(phrase, selection)
+                self._check_number(selection)
                 found.append(self._single(selection) if self._wants_one(phrase) else selection)
         return found
 
@@ -229,6 +231,14 @@ class Subjects:
             return "file"
         is_contents = "folder" in selection and selection.keys() <= {"folder", "exclude", "hidden"}
         return "any" if self.changing and ("everything" in said or is_contents) else None
+
+    def _check_number(self, selection: Arguments) -> None:
+        """ "Delete two pdfs" does not say which, unless there are just two."""
+        is_unranked = "limit" in selection and "sort" not in selection
+        if is_unranked and self.changing and not _IN_ORDER.search(self.clause.text):
+            limit = selection.pop("limit")
+            if not self.may_look or len(self._select(selection)) != limit:
+                raise which_files()
 
     def _wants_one(self, phrase: list[Span]) -> bool:
         clause = self.clause

@@ -41,7 +41,7 @@ def _as_one(first: Clause, second: Clause) -> Clause | None:
     if is_rider and not second.all("it", "all", "everything"):
         if second.action == first.action:
             return both  # "delete the logs, and delete those in subfolders too"
-        if second.action not in LOOKING:
+        if not {first.action, second.action} & {*LOOKING}:
             raise not_understood(extra[0])
     return None
 

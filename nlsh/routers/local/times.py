@@ -56,6 +56,7 @@ _SPELT = (
     *("january", "february", "march", "april", "august", "september", "october", "november"),
     *("december", "this"),
 )
+_SEASON = re.compile("summer|winter|spring|autumn|fall|early|late|half|[春夏秋冬半初底]")
 _BEFORE_LAST = re.compile("before last|前年|上上|先先|재작년")
 _LAST = re.compile(r"last|previous|pas+ad|dernier|letzt|vorig|[上去先昨旧]|지난|저번|작년")
 _THIS = re.compile(r"this|current|\b(?:[nd]?est[ae]|ce|cette|diese\w?)\b|[这本今]|이번|올해")
@@ -105,7 +106,7 @@ def period(span: Span, today: date) -> Period | None:
     text = _respelt(plain(span.folded))
     try:
         return (
-            _day_ago(text, today)
+            _day_ago(text, today, span.role == "during")
             or _weekday(text, today)
             or _dated(span, text, today)
             or _relative(text, today)
@@ -118,8 +119,10 @@ def _one_day(day: date) -> Period:
     return day, day + timedelta(1)
 
 
-def _day_ago(text: str, today: date) -> Period | None:
+def _day_ago(text: str, today: date, counted: bool) -> Period | None:
     ago = next((days for pattern, days in _DAYS_AGO if re.search(pattern, text)), None)
+    if ago is None and re.search(r"\bdays? ago|天前|日前", text) and (days := amount(text)):
+        ago = int(days) if counted else None
     return None if ago is None else _one_day(today - timedelta(ago))
 
 
@@ -189,13 +192,10 @@ def _parts(span: Span, text: str) -> tuple[int, int, int]:
     months = [_MONTHS[word] for word in re.findall("[a-z]+", rest) if word in _MONTHS]
     months += map(int, re.findall(r"(\d+) ?[月월]", rest))
     days = re.findall(r"\d+", re.sub(r"\d+ ?[月월]", "", rest))
-    if len(years) > 1 or len(months) > 1 or len(days) > 1 or (days and years and not months):
-        raise not_understood(span)
-    if (
-        years
-        and not months
-        and re.search(r"summer|winter|spring|autumn|fall|early|late|half|[春夏秋冬半初底]", text)
-    ):
+    if not (years or months):
+        return 0, 0, 0
+    is_part_of_year = not months and (days or _SEASON.search(text))
+    if is_part_of_year or max(map(len, (years, months, days))) > 1:
         raise not_understood(span)
     year, month, day = (int(found[0]) if found else 0 for found in (years, months, days))
     return year, month, day

@@ -1,0 +1,107 @@
+"""From a label for each word to clauses and spans, with names and paths kept whole."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from nlsh.routers.local.labels import NO_ROLE
+from nlsh.routers.local.pieces import FILE, FOLDER, Word
+from nlsh.routers.local.reading import Clause, Span
+
+_VERBATIM = {"name", "in", "to", "as", "text", "regex", "contains", "starts", "ends", "ext"}
+_VERBATIM |= {"old", "new", "drop", "prefix", "suffix", "newext", "topic"}
+_QUOTED = re.compile(
+    r"""(?<![a-z0-9])(?:"[^"]+"|[`'‘][^`'’]+[`'’])(?![a-z0-9])"""
+    r"|“[^“”]+”|„[^“]+“|«[^»]+»|「[^」]+」|『[^』]+』|《[^》]+》|【[^】]+】"
+)
+_PATH = re.compile(r"(?<![\w.~*-])[\w.~*-]*[/*][\w.~*/-]*(?:(?<!\.)|(?<=/\.\.))", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Tags:
+    """One label of each sort for each word. `actions` holds one where a clause opens."""
+
+    roles: list[str]
+    negated: list[bool]
+    opens_span: list[bool]
+    actions: dict[int, str]
+
+
+def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Clause]:
+    quotes = [(match.start() + 1, match.end() - 1) for match in _QUOTED.finditer(folded)]
+    clauses = []
+    for first, stop in pairwise([*tags.actions, len(words)]):
+        spans: list[Span] = []
+        for role, negated, start, end in _stretches(words, tags, first, stop):
+            around = next((q for q in quotes if q[0] - 1 <= start and end <= q[1] + 1), None)
+            quoted = around is not None and role in _VERBATIM
+            if around and quoted:
+                start, end = around
+            if spans and _is_one_word(spans[-1], role, folded, start):
+                start = spans.pop().start
+            if not (spans and spans[-1].end > start):
+                spans.append(
+                    Span(role, negated, start, end, text[start:end], folded[start:end], quoted)
+                )
+        start, end = words[first].start, words[stop - 1].end
+        clauses.append(Clause(tags.actions[first], spans, folded, start, end))
+        _complete_paths(clauses[-1], text)
+    return clauses
+
+
+def _complete_paths(clause: Clause, text: str) -> None:
+    """A path is never cut short: "/x" out of "../x" would be another place."""
+    spans, folded = clause.spans, clause.request
+    for index, span in enumerate(spans):
+        if span.role in ("name", "in", "to", "as") and not span.quoted:
+            floor = spans[index - 1].end if index else 0
+            ceiling = spans[index + 1].start if index + 1 < len(spans) else len(folded)
+            paths = _PATH.finditer(folded)
+            path = next((p for p in paths if p.start() < span.end and span.start < p.end()), None)
+            if path and floor <= path.start() and path.end() <= ceiling:
+                start, end = min(span.start, path.start()), max(span.end, path.end())
+                spans[index] = span._replace(
+                    start=start, end=end, text=text[start:end], folded=folded[start:end]
+                )
+
+
+def _is_one_word(before: Span, role: str, folded: str, start: int) -> bool:
+    """Whether a span only goes on across a mark, as in "14*24" or ".txt"."""
+    return (before.role, before.end) == (role, start) and any(
+        mark in folded[start - 1 : start + 1] for mark in "*._-"
+    )
+
+
+def _goes_on(word: Word) -> bool:
+    return bool(word.mark) and not word.opens_name
+
+
+def _is_next_name(words: list[Word], first: int, at: int) -> bool:
+    """Real names that stand side by side are a list."""
+    return (
+        words[at].opens_name
+        and all(word.mark in (FILE, FOLDER) for word in words[first : at + 1])
+        and words[at].start > words[at - 1].end
+    )
+
+
+def _stretches(
+    words: list[Word], tags: Tags, first: int, stop: int
+) -> Iterator[tuple[str, bool, int, int]]:
+    at = first
+    while at < stop:
+        role, last = tags.roles[at], at
+        while last + 1 < stop and tags.roles[last + 1] == role and not tags.opens_span[last + 1]:
+            if role == "name" and _is_next_name(words, at, last + 1):
+                break
+            last += 1
+        if role != NO_ROLE:
+            if role in ("name", "in", "to"):  # a real name is never cut short
+                while last + 1 < stop and _goes_on(words[last + 1]):
+                    last += 1
+                while at > first and _goes_on(words[at]) and tags.roles[at - 1] == NO_ROLE:
+                    at -= 1
+            negated = any(tags.negated[i] for i in range(at, last + 1) if tags.roles[i] == role)
+            yield role, negated, words[at].start, words[last].end
+        at = last + 1

@@ -1,0 +1,175 @@
+"""The shipped model, on real folders."""
+
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from support import Nobody
+
+from nlsh.routers.local.labels import ACTIONS, ROLES
+from nlsh.routers.local.model import SHIPPED, Model
+from nlsh.user import Decision
+
+PDFS = {"extensions": ["pdf"]}
+TO_DOCS = {"destination": "docs"}
+
+# Reference predictions: a retrained model must still give these.
+PREDICTIONS = [
+    ("pdfs -> docs", "move", PDFS | TO_DOCS),
+    ("mvoe the pdfs to docs plz", "move", PDFS | TO_DOCS),
+    ("Could you please move the PDFs over to docs? Thanks!", "move", PDFS | TO_DOCS),
+    ("ＭＯＶＥ　ｒｅｐｏｒｔ．ｐｄｆ　ｔｏ　ｄｏｃｓ", "move", {"paths": ["report.pdf"]} | TO_DOCS),
+    (
+        "\ufeffmove Tax Return 2023.pdf to docs",
+        "move",
+        {"paths": ["Tax Return 2023.pdf"]} | TO_DOCS,
+    ),
+    ("delete all pdfs except report.pdf", "delete", PDFS | {"exclude": ["report.pdf"]}),
+    ("list the pdfs by size, smallest first", "list", PDFS | {"sort": "smallest"}),
+    ("show the 3 biggest files", "list", {"sort": "largest", "limit": 3, "type": "file"}),
+    ("list jpg or png files", "list", {"extensions": ["jpg", "jpeg", "png"]}),
+    ("list the pdfs from 2023", "list", PDFS | {"since": "2023-01-01", "before": "2024-01-01"}),
+    ("Find all empty directories", "list", {"empty": True, "type": "folder", "recursive": True}),
+    ("sort files by type", "organize", {"by": "extension", "type": "file"}),
+    ("删掉三十天前的pdf", "delete", PDFS | {"older_than": "30 days"}),
+    (
+        "把大於一百ＭＢ的影片搬到docs",
+        "move",
+        {"kinds": ["video"], "larger_than": "100MB"} | TO_DOCS,
+    ),
+    ("copie les pdf dans docs", "copy", PDFS | TO_DOCS),
+    ("verschiebe alle PDFs nach docs", "move", PDFS | TO_DOCS),
+    ("apague o debug.log", "delete", {"paths": ["debug.log"]}),
+    ("report.pdf를 docs로 옮겨줘", "move", {"paths": ["report.pdf"]} | TO_DOCS),
+]
+
+
+@pytest.mark.parametrize(("request_", "tool", "arguments"), PREDICTIONS)
+def test_reference_predictions(sample, request_, tool, arguments):
+    reply = sample.ask(request_)
+    assert reply["calls"] == [{"tool": tool, "arguments": arguments}], reply["message"]
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "never remove notes.txt",
+        "how do I move report.pdf to docs?",
+        "I deleted debug.log yesterday",
+        "delete the pdfs that I have already paid",
+        "delete the old files",
+        "clean up this folder",
+        "delete notes.txt and tell me a joke",
+        "move the photos somewhere safe",
+        "不要删除 notes.txt",
+        "把不重要的文件删掉",
+        "delete them",
+        "same for notes.txt",
+        "hello there",
+        "move report.pdf to docs and " * 40 + "keep it",
+    ],
+)
+def test_what_is_not_understood_changes_nothing(sample, request_):
+    reply = sample.ask(request_)
+    assert (reply["status"], reply["changes"]) == ("unclear", [])
+
+
+def test_real_names_are_names_whatever_they_say(nlsh):
+    nlsh.given({"to delete.txt": "1", "copy of plan.md": "2", "old stuff/": "", "current/": ""})
+    nlsh.ask("move to delete.txt to old stuff")
+    nlsh.ask("delete copy of plan.md")
+    assert nlsh.files() == {"old stuff/to delete.txt": "1", "current/": ""}
+    assert nlsh.ask("list the folders in the current directory")["paths"] == [
+        "current",
+        "old stuff",
+    ]
+
+
+def test_steps_run_in_the_order_meant(nlsh):
+    nlsh.given({"a.txt": "a", "backup/": ""})
+    nlsh.ask("before you delete a.txt, copy it to backup")
+    assert nlsh.files() == {"backup/a.txt": "a"}
+
+
+def test_follow_ups(sample):
+    shell = sample.shell()
+    for request in ("list the pdfs", "move the ones from 2023 to docs", "same for notes.txt"):
+        assert (report := shell.handle(request)).status == "done", report.message
+    docs = {path.name for path in (sample.root / "docs").iterdir()}
+    assert docs == {"Tax Return 2023.pdf", "notes.txt", "plan.md", "old.log"}
+
+
+class Answering(Nobody):
+    present = True
+
+    def __init__(self, answer):
+        self.answer, self.questions = answer, []
+
+    def ask(self, question):
+        self.questions.append(question)
+        return self.answer
+
+    def confirm(self, *_, **__):
+        return Decision("yes")
+
+
+@pytest.mark.parametrize("answer", ["docs", "the docs folder", "“docs”"])
+def test_a_missing_piece_is_asked_for(nlsh, answer):
+    nlsh.given({"1.pdf": "1", "docs/": ""})
+    user = Answering(answer)
+    nlsh.shell(user, yes=False).handle("Move 1.pdf for me")
+    assert (user.questions, nlsh.files()) == (["Where to?"], {"docs/1.pdf": "1"})
+
+
+def test_a_glob_that_the_shell_expanded(nlsh):
+    names = [f"scan {number}.pdf" for number in range(200)]
+    nlsh.given(dict.fromkeys(names, "") | {"docs/": "", "kept.pdf": ""})
+    assert nlsh.json("move", *names, "to", "docs")["router"] == "local"
+    assert set(nlsh.files()) == {"kept.pdf", *(f"docs/{name}" for name in names)}
+
+
+def test_a_file_that_was_excepted_is_never_touched(nlsh):
+    rng = random.Random(4)
+    wordings = [
+        "delete the {ext} files except {name}",
+        "remove all {ext} files but keep {name}",
+        "apart from {name}, trash every {ext}",
+        "get rid of the {ext}s, leave {name} alone",
+        "除了{name}，把{ext}都删了",
+        "刪掉所有{ext}檔，{name}留著",
+    ]
+    understood = 0
+    for wording in wordings * 5:
+        ext = rng.choice(["pdf", "txt", "jpg", "csv"])
+        names = [
+            f"{stem}.{ext}" for stem in rng.sample(["a", "my cv", "q3_plan", "合同", "2024"], 3)
+        ]
+        nlsh.given(dict.fromkeys(names, ""))
+        understood += nlsh.ask(wording.format(ext=ext, name=names[0]))["status"] == "done"
+        assert names[0] in nlsh.files()
+    assert understood >= 27
+
+
+def test_a_setting_names_another_model_folder(nlsh, tmp_path):
+    nlsh.given({"a.txt": ""})
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    setting = {"NLSH_LOCAL_MODEL": str(folder)}
+    assert nlsh.json("show the txt files", env=setting)["paths"] == ["a.txt"]
+    (folder / "encoder.onnx").write_text("damaged")
+    reply = nlsh.json("show the txt files", env=setting)
+    assert reply["status"] == "failed" and "local_model" in reply["message"]
+
+
+def test_the_shipped_model_fits_the_code_and_its_budget():
+    model = Model(SHIPPED)
+    assert (set(model.roles), set(model.actions)) == (set(ROLES), set(ACTIONS))
+    assert model.thresholds["look"] <= model.thresholds["change"] <= model.thresholds["destroy"]
+    assert sum(path.stat().st_size for path in Path(SHIPPED).iterdir()) <= 40_000_000
+
+
+@pytest.mark.parametrize("path", ["../x", "../../a/b", "docs/new/x", "./x/", "docs/../x"])
+def test_a_path_is_taken_whole(nlsh, path):
+    nlsh.given({"p/q/1.pdf": "", "p/q/docs/": ""})
+    nlsh.ask("cd p/q")
+    assert nlsh.ask(f"move 1.pdf to {path}")["calls"][0]["arguments"]["destination"] == path
