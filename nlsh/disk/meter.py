@@ -27,7 +27,7 @@ class Meter:
         self, plan: Sequence[Step], known: Mapping[str, os.stat_result], folders: Folders
     ) -> None:
         self.stop()
-        if type(self._progress) is not Progress:  # sizing a folder is wasted if nobody watches
+        if self._progress.is_watched:
             total = sum(_bytes_written(step, known, folders) for step in plan)
             self._in_bytes = total > 0
             self._show(t("Working"), total or len(plan))

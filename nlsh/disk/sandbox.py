@@ -28,14 +28,22 @@ class Sandbox:
     def __init__(self, root: str, allowed: Iterable[str] = ()) -> None:
         self.root = os.path.realpath(root)
         self.roots = (self.root, *map(os.path.realpath, allowed))
-        own = (places.config_folder(), places.state_folder(), places.home_trash())
+        config = places.config_folder()
+        # Each setting may be a link, as into a repository of dotfiles.
+        settings = (os.path.join(config, name) for name in ("config.toml", ".env", "tools"))
+        own = (
+            config,
+            places.state_folder(),
+            places.home_trash(),
+            *filter(os.path.islink, settings),
+        )
         self.protected = tuple(map(os.path.realpath, own))
         self._prefixes = tuple(root.rstrip("/") + "/" for root in self.roots)
         self._protected_prefixes = tuple(folder + "/" for folder in self.protected)
         self._volume_trashes = tuple(f"/{name}/" for name in places.volume_trashes())
-        self._anchors = {
-            ancestor for path in (*self.roots, *self.protected) for ancestor in lineage(path)
-        }
+        links = (above for path in own for above in lineage(path) if os.path.islink(above))
+        fixed = (*self.roots, *self.protected, *map(_unfollowed, links))
+        self._anchors = {above for path in fixed for above in lineage(path)}
 
     def widened(self, folder: str) -> "Sandbox":
         return Sandbox(self.root, (*self.roots[1:], folder))
@@ -71,6 +79,11 @@ class Sandbox:
 
 def lineage(path: str) -> Iterable[str]:
     """A path and the folders above it, short of `/`."""
-    while path != "/":
+    while path.strip("/"):
         yield path
         path = os.path.dirname(path)
+
+
+def _unfollowed(link: str) -> str:
+    folder, name = os.path.split(link)
+    return os.path.join(os.path.realpath(folder), name)

@@ -144,6 +144,7 @@ class Stage:
                 self._source(source)
             self._in_batch.update(step.reads)
         elif isinstance(step, steps.Link) and step.hard:
+            self.sandbox.check_change(step.points_to)
             self._source(step.points_to)
         elif isinstance(step, steps.Restore):
             self._trashed(step)

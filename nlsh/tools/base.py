@@ -84,7 +84,8 @@ class Workspace:
     @contextmanager
     def reading(self, files: Sequence[Entry], most: int = 1 << 62) -> Iterator[None]:
         """Show progress through `most` bytes of each file."""
-        total = sum(min(entry.size, most) for entry in files) if len(files) <= _MOST_SIZED else None
+        is_sized = self.progress.is_watched and len(files) <= _MOST_SIZED
+        total = sum(min(entry.size, most) for entry in files) if is_sized else None
         self.progress.start(t("Reading"), total)
         try:
             yield

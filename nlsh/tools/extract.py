@@ -167,7 +167,7 @@ class _Extraction:
         word = self.workspace.word
         archive, is_here = word(self.archive.path), self.folder == self.workspace.folder
         if self.format is GzipReader:
-            if self.folder == self.archive.parent:
+            if self.folder == self.archive.parent and self.archive.name.endswith(".gz"):
                 return f"gunzip -k {archive}"
             return f"gunzip -c {archive} > {word(next(iter(self.members), self.folder))}"
         if self.format is TarReader:

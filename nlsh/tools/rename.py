@@ -131,8 +131,12 @@ def _substitution(
     if args.regex:
         return lambda entry, name: _regex_replaced(find, args.replace, name)
 
+    stems = (_split(entry, entry.name)[0].lower() for entry in entries)
+    extensions = (_split(entry, entry.name)[1].lower() for entry in entries)
+    means_extension = f".{find.lower()}" in extensions and not any(find.lower() in s for s in stems)
+
     def parts(entry: Entry, name: str) -> tuple[str, str]:
-        return (name, "") if "." in find else _split(entry, name)
+        return (name, "") if "." in find or means_extension else _split(entry, name)
 
     as_typed = workspace.exact or any(find in parts(entry, entry.name)[0] for entry in entries)
     pattern = re.compile(re.escape(find), 0 if as_typed else re.IGNORECASE)

@@ -18,6 +18,7 @@ from nlsh.tools.text import encoding_of
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # zip flags
 _LINK_BYTES = 4096
+_LATEST = 1 << 33  # seconds; a tar can state any time, even one that is not a number
 _DAMAGE = (
     zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError,
     NotImplementedError, UnicodeDecodeError,
@@ -80,7 +81,7 @@ class TarReader:
                 "special",
                 0,
                 header.mode & 0o777,
-                header.mtime,
+                header.mtime if abs(header.mtime) < _LATEST else None,
                 header.linkname,
                 header,
             )

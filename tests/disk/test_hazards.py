@@ -207,6 +207,16 @@ def test_the_root_and_nlshs_own_files_cannot_be_changed(nlsh, isolated_home):
     assert home.call("undo")["status"] == "done"
 
 
+def test_settings_reached_through_links_cannot_be_changed(isolated_home):
+    home = Nlsh(isolated_home)
+    tree = {"dotfiles/mine.toml": "", "dotfiles/config/nlsh/config.toml": LinkTo("../../mine.toml")}
+    home.given(tree | {".config": LinkTo("dotfiles/config")})
+
+    assert home.call("delete", paths=[".config"])["status"] == "refused"
+    edit = home.call("write", paths=["dotfiles/mine.toml"], mode="append", text="x")
+    assert edit["status"] == "refused"
+
+
 @pytest.mark.parametrize("typed", ["latest", "latest/"])
 def test_a_link_to_a_folder_is_changed_itself(nlsh, typed):
     nlsh.given({"v2/a": "a", "latest": LinkTo("v2")})

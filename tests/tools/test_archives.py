@@ -140,3 +140,11 @@ def test_a_tar_gz_is_unpacked_in_one_pass(nlsh, monkeypatch):
     monkeypatch.setattr(gzip._GzipReader, "_rewind", lambda self: rewinds.append(rewind(self)))
     assert len(nlsh.call("extract", paths=["x.tgz"])["changes"]) == 100
     assert len(rewinds) < 5
+
+
+def test_a_time_that_is_no_number_is_dropped(nlsh):
+    header = tarfile.TarInfo("a")
+    header.pax_headers = {"mtime": "nan"}
+    with tarfile.open(nlsh.root / "x.tar", "w") as archive:
+        archive.addfile(header)
+    assert nlsh.call("extract", paths=["x.tar"])["status"] == "done"

@@ -57,6 +57,13 @@ def test_a_rename_that_makes_no_sense_changes_nothing(nlsh, arguments):
     assert nlsh.files() == {"a.txt": "a", "b.txt": "b"}
 
 
+def test_replaced_text_is_an_extension_only_if_it_is_in_no_name(nlsh):
+    nlsh.given({"a.jpeg": "1", "doc.doc": "2"})
+    nlsh.call("rename", find="jpeg", replace="jpg")
+    nlsh.call("rename", find="doc", replace="letter")
+    assert nlsh.files() == {"a.jpg": "1", "letter.doc": "2"}
+
+
 def test_organize_leaves_subfolders_whole(nlsh):
     nlsh.given({"a.PNG": "1", "b.pdf": "2", "c": "3", "app/logo.png": "4", "images/": ""})
     nlsh.call("organize", by="kind")
