@@ -35,7 +35,9 @@ RULES = """\
 - **Text** may be UTF-8, UTF-16, GBK, Big5, Shift JIS, Korean CP949 or Windows-1252. The encoding is
   detected, so a file of only a few characters in a legacy encoding can be misread. An edit keeps
   the encoding, the byte order mark, the line ends and the mode. It replaces the file, so other hard
-  links keep the old text.
+  links, and a program that has it open, keep the old version.
+- **`contains` and `lacks`** ignore letter case and select only text files: a PDF passes neither.
+- **"Them"** is what was last listed or changed; after `duplicates`, only the extra copies.
 """
 
 

@@ -8,6 +8,7 @@ SENTENCE_CHARACTERS = 8_000  # what a model is asked to read
 PLAN_STEPS = 500_000
 NESTING = 200
 TEXT_BYTES = 256 << 20  # held in memory at once: a whole file shown or edited
+MATCHING_LINES = 100_000  # past this, a search shows one line of each file
 MODEL_REPLY_BYTES = 1 << 20
 REGEX_SECONDS = 2.0
 MODEL_STEPS = 25  # replies in one request

@@ -125,7 +125,7 @@ def opened(*, create: bool = False) -> Iterator["Journal"]:
         else:
             path = ":memory:"
     try:
-        database = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
+        database = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
     except sqlite3.Error as error:
         raise _trouble(error) from None
     with closing(database):

@@ -81,7 +81,7 @@ def lineage(path: str) -> Iterable[str]:
     """A path and the folders above it, short of `/`."""
     while path.strip("/"):
         yield path
-        path = os.path.dirname(path)
+        path = path.rpartition("/")[0]
 
 
 def _unfollowed(link: str) -> str:

@@ -7,12 +7,12 @@ from itertools import count
 
 from nlsh import limits
 from nlsh.disk import steps
-from nlsh.disk.sandbox import is_within
+from nlsh.disk.sandbox import is_within, lineage
 from nlsh.disk.steps import IfExists, Step
 from nlsh.errors import Refused, Unclear
 from nlsh.messages import t, tn
 from nlsh.plan.entry import NAME_BYTES, Entry
-from nlsh.plan.paths import ancestors, operand, relative, split_extension
+from nlsh.plan.paths import operand, relative, split_extension
 from nlsh.plan.plan import Change, Conflict, Plan
 from nlsh.plan.view import View, join
 
@@ -224,7 +224,7 @@ class Stage:
     def _skip(self, step: _Placing) -> None:
         self._skipped += 1
         for source in step.reads if isinstance(step, steps.Write) else (step.path,):
-            self._left_behind |= dict.fromkeys((source, *ancestors(source)), source)
+            self._left_behind |= dict.fromkeys(lineage(source), source)
 
     def _free_name(self, path: str, source: Entry) -> str:
         for candidate in self._numbered(path, source):

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Set
 
+from nlsh.disk.sandbox import lineage
 from nlsh.messages import t
 from nlsh.plan.entry import Entry
 from nlsh.plan.paths import ancestors
@@ -76,7 +77,7 @@ class Exclusions:
         lost = {
             folder
             for folder in {entry.parent for entry in entries}
-            if not self.spared.isdisjoint((folder, *ancestors(folder)))
+            if not self.spared.isdisjoint(lineage(folder))
         }
         return [e for e in entries if e.path not in self.spared and e.parent not in lost]
 

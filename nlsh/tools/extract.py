@@ -9,11 +9,11 @@ from itertools import dropwhile
 from typing import BinaryIO
 
 from nlsh import limits
+from nlsh.disk.sandbox import lineage
 from nlsh.disk.steps import Chmod, IfExists, Link, MakeFolder, Opener, Step, Write
 from nlsh.errors import Refused
 from nlsh.messages import human_size, some_of, t
 from nlsh.plan.entry import Entry
-from nlsh.plan.paths import ancestors
 from nlsh.plan.view import join
 from nlsh.tools import names
 from nlsh.tools.base import Proposal, Workspace, file_tool
@@ -36,7 +36,7 @@ def extract(args: ExtractArgs, workspace: Workspace) -> Proposal:
     require_target(args)
     archives = select_files(args, workspace, changing=True).entries
     folder = names.folder_to_fill(workspace, args.destination or ".")
-    on_disk = next(path for path in (folder, *ancestors(folder), "/") if os.path.isdir(path))
+    on_disk = next(path for path in (*lineage(folder), "/") if os.path.isdir(path))
     room = shutil.disk_usage(on_disk).free
     proposal = Proposal([])
     with workspace.reading(archives):
@@ -130,7 +130,7 @@ class _Extraction:
         inside = {
             place
             for path in self.members
-            for place in (path, *ancestors(path))
+            for place in lineage(path)
             if len(place) > len(self.folder)
         }
         if any(isinstance(step, Write) for step in steps):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from nlsh import limits
 from nlsh.plan.entry import Entry
@@ -43,12 +44,22 @@ def _may_precede_extension(ending: str) -> bool:
 
 def only_about_files(selection: Selection) -> bool:
     s = selection
-    return bool(s.extensions or s.kinds or s.larger_than or s.smaller_than or s.contains)
+    return bool(s.extensions or s.kinds or s.larger_than or s.smaller_than or s.contains or s.lacks)
 
 
 def entry_tests(
     selection: Selection, workspace: Workspace, *, changing: bool
 ) -> Iterator[EntryTest]:
+    def if_readable(test: EntryTest, entry: Entry) -> object:
+        with workspace.skipping_unreadable(entry, changing=changing):
+            return test(entry)
+        return False
+
+    yield from _metadata_tests(selection, workspace)
+    yield from (partial(if_readable, test) for test in _content_tests(selection, workspace))
+
+
+def _metadata_tests(selection: Selection, workspace: Workspace) -> Iterator[EntryTest]:
     if selection.name_regex is not None:
         search = user_regex(selection.name_regex).search
         yield lambda entry: search(entry.name, timeout=limits.REGEX_SECONDS)
@@ -72,20 +83,17 @@ def entry_tests(
         start, end = max(starts, default=float("-inf")), min(ends, default=float("inf"))
         yield lambda entry: start <= entry.mtime < end
 
-    def if_readable(test: EntryTest) -> EntryTest:
-        def guarded(entry: Entry) -> object:
-            with workspace.skipping_unreadable(entry, changing=changing):
-                return test(entry)
-            return False
 
-        return guarded
-
+def _content_tests(selection: Selection, workspace: Workspace) -> Iterator[EntryTest]:
     if selection.empty is not None:
-        yield if_readable(lambda entry: _is_empty(entry, workspace) == selection.empty)
-    if (text := selection.contains) is not None:
-        from nlsh.tools.text import file_contains
+        yield lambda entry: _is_empty(entry, workspace) == selection.empty
+    if selection.contains or selection.lacks:
+        from nlsh.tools.text import file_contains, file_lacks
 
-        yield if_readable(lambda e: e.type == "file" and file_contains(workspace, e, text))
+        if wanted := selection.contains:
+            yield lambda entry: entry.type == "file" and file_contains(workspace, entry, wanted)
+        if unwanted := selection.lacks:
+            yield lambda entry: entry.type == "file" and file_lacks(workspace, entry, unwanted)
 
 
 def _is_empty(entry: Entry, workspace: Workspace) -> bool:

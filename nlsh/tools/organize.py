@@ -6,10 +6,11 @@ from datetime import datetime
 from functools import cache
 from typing import Literal
 
+from nlsh.disk.sandbox import lineage
 from nlsh.disk.steps import IfExists, Move, RemoveFolder, Step
 from nlsh.messages import t
 from nlsh.plan.entry import Entry
-from nlsh.plan.paths import ancestors, split_extension
+from nlsh.plan.paths import split_extension
 from nlsh.plan.view import join
 from nlsh.tools import names
 from nlsh.tools.base import Workspace, file_tool
@@ -39,7 +40,7 @@ def organize(args: OrganizeArgs, workspace: Workspace) -> list[Step]:
 
     @cache
     def home_of(folder: str) -> str:
-        tops = (path for path in (folder, *ancestors(folder)) if path in found.tops)
+        tops = (path for path in lineage(folder) if path in found.tops)
         return destination or next(tops, folder)
 
     @cache
@@ -77,7 +78,7 @@ def _emptied(moves: list[Move], tops: set[str]) -> list[RemoveFolder]:
     """The folders that files leave, deepest first. Staging drops any that still holds something."""
     folders: set[str] = set()
     for parent in {os.path.dirname(move.path) for move in moves}:
-        lineage = [parent, *ancestors(parent)]
-        top = next((index for index, path in enumerate(lineage) if path in tops), 0)
-        folders.update(lineage[:top])
+        above = list(lineage(parent))
+        top = next((index for index, path in enumerate(above) if path in tops), 0)
+        folders.update(above[:top])
     return [RemoveFolder(path) for path in sorted(folders, reverse=True)]

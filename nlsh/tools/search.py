@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from nlsh import limits
 from nlsh.errors import Unclear
 from nlsh.messages import t, tn
 from nlsh.plan.paths import printable
@@ -12,8 +13,6 @@ from nlsh.tools.patterns import regex_time_limit
 from nlsh.tools.select import select_files
 from nlsh.tools.selection import Selection
 from nlsh.tools.text import matching_lines, regex_finder, text_finder
-
-_MOST_LINES = 100_000
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -38,7 +37,7 @@ def search(args: SearchArgs, workspace: Workspace) -> Answer:
     with workspace.reading(files), regex_time_limit():
         for entry in files:
             # Past the limit, one line is enough to show that a file matches.
-            room = max(_MOST_LINES - len(lines), 1)
+            room = max(limits.MATCHING_LINES - len(lines), 1)
             with workspace.skipping_unreadable(entry):
                 if found := list(islice(matching_lines(workspace, entry, finder), room)):
                     name = printable(workspace.shown(entry.path))
@@ -49,6 +48,6 @@ def search(args: SearchArgs, workspace: Workspace) -> Answer:
     message = tn(
         "{count} line in {files}.", "{count} lines in {files}.", len(lines), files=count_of(matched)
     )
-    if len(lines) >= _MOST_LINES:
+    if len(lines) >= limits.MATCHING_LINES:
         workspace.notes.append(t("Further matching lines are not shown."))
     return Answer("\n".join(lines), matched, message, "matches", contents_of=matched)

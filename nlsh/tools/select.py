@@ -70,7 +70,8 @@ def find(
         found = {entry.path: entry for entry in found}.values()
     exclusions, whole = candidates.exclusions, folders == "whole"
     entries = exclusions.apply(list(found), candidates.tops, changing=changing, whole=whole)
-    with regex_time_limit(), workspace.reading(entries) if selection.contains else nullcontext():
+    reads = selection.contains or selection.lacks
+    with regex_time_limit(), workspace.reading(entries) if reads else nullcontext():
         for test in tests:
             entries = list(filter(test, entries))
     _order(entries, selection, workspace)

@@ -55,6 +55,8 @@ class Selection(ToolArgs):
     """Is empty."""
     contains: str | None = None
     """Text in the file."""
+    lacks: str | None = None
+    """Text not in the file."""
     hidden: Literal["include", "only"] | None = None
     """Dot files."""
     exclude: list[str] = field(default_factory=list)

@@ -146,6 +146,14 @@ def file_contains(workspace: Workspace, entry: Entry, text: str) -> bool:
     return any(matching_lines(workspace, entry, text_finder(text)))
 
 
+def file_lacks(workspace: Workspace, entry: Entry, text: str) -> bool:
+    """Never true of a binary file, since a PDF may well hold the words."""
+    if file_contains(workspace, entry, text):
+        return False
+    with workspace.view.open(entry) as file:
+        return encoding_in(file) is not None
+
+
 def _line_end(block: str, offset: int) -> int:
     end = block.find("\n", offset)
     return len(block) if end < 0 else end

@@ -255,3 +255,10 @@ def test_a_file_that_vanishes_during_a_look_stops_nothing(nlsh, monkeypatch, too
     walk = View.walk
     monkeypatch.setattr(View, "walk", walk_then_remove)
     assert nlsh.call(tool, **arguments)["paths"][0] == "stays"
+
+
+def test_only_a_text_file_can_lack_some_text(nlsh):
+    nlsh.given({"has": "a TODO", "lacks": "done", "blank": "", "a.png": b"\x89PNG\r\n\x1a\n\0\0"})
+    nlsh.given({"a.pdf": "%PDF-1.4\n1 0 obj\n<< /Filter /ASCII85Decode >>\n", "d/": ""})
+    assert nlsh.call("list", lacks="todo")["paths"] == ["blank", "lacks"]
+    assert nlsh.call("list", lacks="todo", contains="one")["paths"] == ["lacks"]
