@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from nlsh import places
 
 MEMORY_SECONDS = 300
+_BATCH = 10_000  # paths written at a time
 
 
 @dataclass
@@ -30,7 +31,10 @@ class Conversation:
                 with open(
                     os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb"
                 ) as file:
-                    file.write(os.fsencode("\0".join([self.folder, *self.previous])))
+                    file.write(os.fsencode(self.folder))
+                    for start in range(0, len(self.previous), _BATCH):
+                        batch = self.previous[start : start + _BATCH]
+                        file.write(os.fsencode("\0" + "\0".join(batch)))
                 os.replace(draft, path)
 
     def recall(self) -> None:

@@ -18,10 +18,10 @@ def continuations(text: str, folder: str) -> tuple[int, list[str]]:
     @cache
     def listing(typed: str) -> list[tuple[str, str]]:
         try:
-            with os.scandir(os.path.join(folder, os.path.expanduser(typed))) as entries:
-                return [(caseless(entry.name), entry.name) for entry in entries]
+            names = os.listdir(os.path.join(folder, os.path.expanduser(typed)))
         except (OSError, ValueError):
             return []
+        return [(caseless(name), name) for name in names]
 
     for start in _starts(text):
         parent, slash, begun = text[start:].rpartition("/")

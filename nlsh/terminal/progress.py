@@ -24,6 +24,10 @@ class ProgressBar(Progress):
         self._drawn = False
         self._done = 0
 
+    @property
+    def is_watched(self) -> bool:
+        return self._screen.can_redraw
+
     def start(self, label: str, total: int | None, *, in_bytes: bool = True) -> None:
         self.stop()
         self._done = 0

@@ -15,10 +15,7 @@ _STYLES = {"failed": "red", "refused": "red", "unclear": "yellow"}
 
 def show_report(report: Report, *, as_json: bool, print0: bool = False, streamed: str = "") -> None:
     if as_json:
-        import json
-
-        # ASCII escapes keep the line valid for names that are not UTF-8, and safe to display.
-        out.write(json.dumps(report.to_json(), default=str) + "\n")
+        _show_json(report)
         return
     for answer in report.answers:
         # Beside a model's reply, other answers were only its reading matter.
@@ -29,6 +26,17 @@ def show_report(report: Report, *, as_json: bool, print0: bool = False, streamed
     _conclude(report)
 
 
+def _show_json(report: Report) -> None:
+    """Key by key, so that a long listing is not held several times over."""
+    import json
+
+    for number, (key, value) in enumerate(report.to_json().items()):
+        out.write(f'{", " if number else "{"}"{key}": ')
+        # ASCII escapes keep the line valid for names that are not UTF-8, and safe to display.
+        out.write(json.dumps(value, default=str))
+    out.write("}\n")
+
+
 def _show_answer(answer: Answer, report: Report, print0: bool) -> None:
     if out.is_terminal:
         from nlsh.terminal import answers
@@ -37,7 +45,7 @@ def _show_answer(answer: Answer, report: Report, print0: bool) -> None:
     elif print0 and answer.style == "listing":
         out.write(os.fsencode("".join(f"{name}\0" for name in report.names(answer))))
     elif answer.style == "listing":
-        out.write("".join(f"{printable(name)}\n" for name in report.names(answer)))
+        out.write_each(f"{printable(name)}\n" for name in report.names(answer))
     else:
         out.text(answer.text)
 

@@ -8,7 +8,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, TextIO
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Span = tuple[str, str]
 Line = Sequence[Span]
+_SLICE = 1 << 20  # characters made safe at a time, which bounds the memory that takes
 
 
 class ClosedPipe(BaseException):
@@ -121,11 +122,17 @@ class Screen:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())  # for the flush at exit
             raise ClosedPipe from None
 
+    def write_each(self, pieces: Iterator[str]) -> None:
+        while batch := list(islice(pieces, 2000)):
+            self.write("".join(batch))
+
     def text(self, text: str) -> None:
         """Whole lines of anyone's text."""
-        if text:
-            self.write(safe_text(text))
-            self.write("" if text.endswith("\n") else "\n")
+        start = 0
+        while start < len(text):
+            end = text.find("\n", start + _SLICE) + 1 or len(text)
+            self.write(safe_text(text[start:end]) + ("" if text[end - 1] == "\n" else "\n"))
+            start = end
 
     def render(self, line: Line, *, colour: bool | None = None) -> str:
         if not (self.has_colour if colour is None else colour):
@@ -133,9 +140,8 @@ class Screen:
         return "".join(printable(text, "\t").join(_codes(style or "none")) for text, style in line)
 
     def lines(self, lines: Iterable[Line]) -> None:
-        colour, pending = self.has_colour, iter(lines)
-        while batch := list(islice(pending, 2000)):
-            self.write("".join(self.render(line, colour=colour) + "\n" for line in batch))
+        colour = self.has_colour
+        self.write_each(self.render(line, colour=colour) + "\n" for line in lines)
 
     def say(self, *spans: Span) -> None:
         """A sentence, wrapped between words on a narrow terminal."""
