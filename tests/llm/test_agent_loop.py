@@ -216,6 +216,8 @@ def test_the_prompt_is_small_bounded_and_starts_the_same(bench, nlsh):
 
     assert bench.offered()[:4] == ["list", "move", "copy", "delete"]
     assert (few["tools"], few["messages"][0]) == (many["tools"], many["messages"][0])
+    assert [message["role"] for message in few["messages"][1:]] == ["user", "assistant", "user"]
+    assert few["messages"][-1]["content"] == "hi"
     assert few["messages"][0]["content"].endswith("Be terse.")
     assert len(many["messages"][1]["content"].encode()) < 1100
     assert len(json.dumps(many, ensure_ascii=False, separators=(",", ":")).encode()) < 9_000

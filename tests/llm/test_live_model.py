@@ -26,13 +26,13 @@ def spawn(nlsh, *words):
         "NLSH_BASE_URL": URL,
         "NLSH_MODEL": os.environ.get("LIVE_MODEL", ""),
         "NLSH_API_KEY": os.environ.get("LIVE_API_KEY", ""),
-        "NLSH_TIMEOUT": "300",
+        "NLSH_TIMEOUT": "600",
         "NLSH_LANGUAGE": "en",
         "NO_COLOR": "1",
         "PROMPT_TOOLKIT_NO_CPR": "1",
         "TERM": "xterm",
     }
-    options = {"cwd": nlsh.root, "env": os.environ | settings, "encoding": "utf-8", "timeout": 400}
+    options = {"cwd": nlsh.root, "env": os.environ | settings, "encoding": "utf-8", "timeout": 900}
     return pexpect.spawn(sys.executable, ["-m", "nlsh", *words], **options)
 
 

@@ -118,7 +118,7 @@ def test_history_keeps_unknown_fields_and_mends_what_servers_reject(bench):
     extras = {"reasoning_content": "", "reasoning_details": [{"data": "sig"}]}
     bench.script(completion({"content": None, "tool_calls": written} | extras), says("OK")).ask()
 
-    message, *results = bench.model.requests[1]["messages"][2:]
+    message, *results = bench.model.requests[1]["messages"][4:]
     replayed = message["tool_calls"]
     assert message.items() >= (extras | {"content": ""}).items()
     assert replayed[0]["extra_content"] == signature
@@ -143,7 +143,7 @@ def test_streamed_calls_are_assembled_whatever_their_index(bench, nlsh, index):
     bench.script(stream, says("OK")).ask(user=Person("yes"))
 
     assert nlsh.files() == {}
-    message = bench.model.requests[1]["messages"][2]
+    message = bench.model.requests[1]["messages"][4]
     assert message["reasoning_content"] == "Two files."
     assert message["tool_calls"][0]["extra_content"] == {"signature": "abc"}
 

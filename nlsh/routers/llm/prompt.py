@@ -15,7 +15,7 @@ _RULES = """\
 You are nlsh, a shell for files. Carry out the request by calling tools, all of them in one reply \
 if you can. nlsh previews changes and asks the user, so never ask for confirmation.
 - Write names exactly as the user did. Select by filters, without listing first; never drop a \
-condition. Missing destination folders are created.
+condition. Leave out every other argument. Missing destination folders are created.
 - "find" and "search" are recursive. Everything else looks in one folder unless told otherwise.
 - If the request is negated, hypothetical, incomplete or beyond the tools, call nothing and reply \
 briefly in the user's language.
@@ -43,7 +43,7 @@ def system_prompt(mode: str, extension: str) -> str:
     return "\n".join(filter(None, (_RULES, _MODES[mode], extension.strip())))
 
 
-def user_prompt(request: Request, earlier: Sequence[Exchange]) -> str:
+def context(request: Request, earlier: Sequence[Exchange]) -> str:
     workspace = request.workspace
     today = datetime.fromtimestamp(workspace.now).strftime("%A %Y-%m-%d")
     lines = [f"Today is {today}.", f"This folder holds: {_folder(workspace.folder)}"]
@@ -59,10 +59,14 @@ def user_prompt(request: Request, earlier: Sequence[Exchange]) -> str:
         for request, outcome in reversed(earlier)
     ]
     lines += reversed(fitting(recent, _EARLIER_BYTES))
-    text = request.text
+    return "\n".join(lines)
+
+
+def wording(request: Request) -> str:
+    """With quotes round the names that the user's shell passed as one word."""
     if request.words and any(" " in word for word in request.words):
-        text = " ".join(_quoted(word) if " " in word else word for word in request.words)
-    return "\n".join([*lines, "", f"Request: {text}"])
+        return " ".join(_quoted(word) if " " in word else word for word in request.words)
+    return request.text
 
 
 def is_hidden(path: str, workspace: Workspace) -> bool:

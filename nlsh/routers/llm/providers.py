@@ -29,6 +29,7 @@ class Provider(NamedTuple):
 
 OPENAI = Provider("OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY", DEFAULT_MODEL)
 LLAMA_CPP = Provider("llama.cpp", "http://localhost:8080/v1")
+DEEPSEEK = Provider("DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY")
 PROVIDERS = (
     OPENAI,
     Provider("Ollama", "http://localhost:11434/v1"),
@@ -36,7 +37,7 @@ PROVIDERS = (
     Provider("vLLM", "http://localhost:8000/v1"),
     Provider("LM Studio", "http://localhost:1234/v1"),
     Provider("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
-    Provider("DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY"),
+    DEEPSEEK,
     Provider("Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
     Provider("Azure", "https://*.openai.azure.com/openai/v1", "AZURE_OPENAI_API_KEY"),
     Provider("OpenRouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),

@@ -10,6 +10,7 @@ from nlsh.routers.base import Request, Routing
 from nlsh.routers.llm import prompt
 from nlsh.routers.llm.client import Client
 from nlsh.routers.llm.menu import MORE_TOOLS, Menu
+from nlsh.routers.llm.providers import DEEPSEEK
 from nlsh.routers.llm.replies import Json, RawCall, Reply
 from nlsh.settings import Settings
 from nlsh.tools.base import Call
@@ -54,7 +55,11 @@ class Chat:
         self.menu = Menu(router.registry, hosted=router.client.endpoint.is_hosted)
         self._messages: list[Json] = []
         self._add("system", prompt.system_prompt(settings.mode, settings.system_prompt))
-        self._add("user", prompt.user_prompt(request, router.earlier))
+        # In one message with the request, the folder's names get taken for a part of it.
+        self._add("user", prompt.context(request, router.earlier))
+        thinks = router.client.endpoint.provider is DEEPSEEK  # it wants its reasoning back
+        self._add("assistant", "OK", **({"reasoning_content": ""} if thinks else {}))
+        self._add("user", prompt.wording(request))
 
     def ask(self, show: Callable[[str], None] | None = None) -> Reply:
         client, started = self._router.client, time.monotonic()
