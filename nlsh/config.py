@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from nlsh import places
 from nlsh.errors import Failed
-from nlsh.messages import t
+from nlsh.messages import reason_for, t
 from nlsh.settings import Api, Settings
 
 _TYPES: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
@@ -84,7 +84,7 @@ def _read(path: str, *, required: bool) -> str:
     except (OSError, UnicodeError) as error:
         if isinstance(error, FileNotFoundError | NotADirectoryError) and not required:
             return ""
-        reason = error.strerror if isinstance(error, OSError) else t("it is not UTF-8 text")
+        reason = reason_for(error) if isinstance(error, OSError) else t("it is not UTF-8 text")
         raise Failed(t("Cannot read {path}: {reason}.", path=path, reason=reason)) from None
 
 

@@ -1,5 +1,6 @@
 """Messages in the user's language. The English text is the key into each catalogue."""
 
+import errno
 import os
 from functools import cache
 
@@ -31,6 +32,25 @@ def tn(one: str, many: str, count: int, /, **values: object) -> str:
     """Like `t`, with `{count}`. Chinese has no plural, so catalogues hold only `many`."""
     template = _catalogue(_language).get(many, one if count == 1 else many)
     return template.format(count=f"{count:,}", **values)
+
+
+def reason_for(error: BaseException) -> str:
+    """Why something failed. The system's wording is English, so its usual reasons are here."""
+    usual = {
+        errno.EACCES: t("Permission denied"),
+        errno.EPERM: t("Operation not permitted"),
+        errno.ENOENT: t("No such file or directory"),
+        errno.ENOTDIR: t("Not a directory"),
+        errno.EISDIR: t("Is a directory"),
+        errno.ENOTEMPTY: t("Directory not empty"),
+        errno.ENAMETOOLONG: t("File name too long"),
+        errno.ENOSPC: t("No space left on device"),
+        errno.EROFS: t("Read-only file system"),
+    }
+    if isinstance(error, OSError) and error.errno and error.strerror:
+        is_the_systems = error.strerror == os.strerror(error.errno)
+        return usual.get(error.errno, error.strerror) if is_the_systems else error.strerror
+    return str(error).rstrip(".") or type(error).__name__
 
 
 def human_size(size: float) -> str:

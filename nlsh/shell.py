@@ -10,7 +10,7 @@ from nlsh.conversation import Conversation
 from nlsh.disk.sandbox import OutsideSandbox, Sandbox
 from nlsh.dispatch import Dispatcher, NewPlanner
 from nlsh.errors import Cancelled, Failed, NlshError, Refused
-from nlsh.messages import some_of, t
+from nlsh.messages import reason_for, some_of, t
 from nlsh.plan import summary
 from nlsh.plan.paths import relative
 from nlsh.plan.plan import Plan
@@ -76,7 +76,7 @@ class Shell:
         except OSError as error:
             report.status = Failed.status
             path = relative(str(error.filename or "."), report.folder)
-            report.message = f"{path}: {error.strerror or error}."
+            report.message = t("{path}: {reason}.", path=path, reason=reason_for(error))
         if report.plan is not None and report.status not in ("done", "planned"):
             report.reply = ""  # it was written as if the plan would run
         self._dispatcher.remember(text, report)

@@ -9,6 +9,7 @@ import typer
 
 from nlsh.command.spec import Flag, Subcommand, flags, subcommands
 from nlsh.messages import t
+from nlsh.terminal.screen import out
 
 
 def _examples() -> list[str]:
@@ -17,7 +18,7 @@ def _examples() -> list[str]:
         t('nlsh "what is taking up space?"'),
         t('nlsh -n -C ~/Downloads "sort files by type"'),
         'nlsh "把截图移到 图片 文件夹"',
-        'fd -0 -e log | nlsh -0 --files-from - "zip these"',
+        t('fd -0 -e log | nlsh -0 --files-from - "zip these"'),
         "nlsh undo",
     ]
 
@@ -86,6 +87,18 @@ def _command() -> Any:
     return typer.main.get_command(app)
 
 
+def show_help(subcommand: str) -> None:
+    headings = {"Usage:": t("Usage:"), "Options:": t("Options:"), "Commands:": t("Commands:")}
+    for line in help_text(subcommand, out.size.columns).splitlines():
+        first, space, rest = line.partition(" ")
+        line = headings.get(first, first) + space + rest
+        if line.isascii():
+            out.write(line + "\n")
+        else:  # typer wraps by characters, and a Chinese one takes two cells
+            label, gap, body = line.rpartition("  ")
+            out.hang((label + gap, ""), (body, ""))
+
+
 def help_text(subcommand: str, columns: int) -> str:
     command, width = _command(), min(columns, 100) - 2
     command = command.commands[subcommand] if subcommand else command
@@ -97,10 +110,20 @@ def help_text(subcommand: str, columns: int) -> str:
     return str(formatter.getvalue())
 
 
+def _unknown_option(option: str, close: list[str] | None) -> str:
+    message = t("There is no option {name}.", name=option)
+    if not close:
+        return message
+    return f"{message} {t('Did you mean {name}?', name=t(' or ').join(close))}"
+
+
 def explain(tokens: tuple[str, ...]) -> str:
     """What is wrong with these tokens, with the likely flag if one was mistyped."""
     try:
         _command().main(list(tokens), "nlsh", standalone_mode=False)
     except typer.TyperException as error:
-        return error.format_message().replace("Value error, ", "").rstrip(".") + "."
+        if hasattr(error, "possibilities"):
+            return _unknown_option(tokens[0], error.possibilities)
+        message = " ".join(error.format_message().split())
+        return message.replace("Value error, ", "").rstrip(".") + "."
     return t("Cannot use “{words}” here.", words=" ".join(tokens))

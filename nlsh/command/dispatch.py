@@ -48,9 +48,9 @@ def _dispatch(line: Line) -> int:
     if "version" in line.given:
         screen.out.write(f"nlsh {__version__}\n")
     elif "help" in line.given or line.words == ["help"]:
-        from nlsh.command.app import help_text
+        from nlsh.command.app import show_help
 
-        screen.out.write(help_text(name, screen.out.size.columns))
+        show_help(name)
     elif name == "init":
         if not operands or operands[0] not in SHELLS:
             raise UsageError(tokens=(name, *operands))

@@ -13,7 +13,7 @@ from nlsh.conversation import Conversation
 from nlsh.disk.recovery import interrupted
 from nlsh.disk.sandbox import Sandbox
 from nlsh.errors import Failed, Refused
-from nlsh.messages import t, use_language
+from nlsh.messages import reason_for, t, use_language
 from nlsh.report import Report
 from nlsh.shell import Shell
 from nlsh.terminal import language
@@ -173,7 +173,7 @@ def _read_names(source: str, *, null: bool) -> list[str]:
             data = file.read(limits.TEXT_BYTES + 1)
     except OSError as error:
         raise UsageError(
-            t("Cannot read {path}: {reason}.", path=source, reason=error.strerror),
+            t("Cannot read {path}: {reason}.", path=source, reason=reason_for(error)),
             hint=t("Check --files-from."),
         ) from None
     if len(data) > limits.TEXT_BYTES:

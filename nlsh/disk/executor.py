@@ -23,7 +23,7 @@ from nlsh.disk.transaction import Transaction
 from nlsh.disk.trees import erase
 from nlsh.disk.worker import Worker
 from nlsh.errors import Failed, NlshError, Refused
-from nlsh.messages import t
+from nlsh.messages import reason_for, t
 from nlsh.progress import Progress
 
 
@@ -210,11 +210,10 @@ class _Execution:
             error.message = f"{error.message} {state}"
             return error
         path = self._shown(self.transaction.subject + getattr(error, "below", ""))
-        reason = getattr(error, "strerror", None) or str(error).rstrip(".") or type(error).__name__
         if isinstance(error, FileExistsError):
             message = t("A name that {path} needs was taken after the preview.", path=path)
             return Refused(f"{message} {state}", hint=t("Ask again to get a fresh preview."))
-        message = t("Stopped at {path}: {reason}.", path=path, reason=reason)
+        message = t("Stopped at {path}: {reason}.", path=path, reason=reason_for(error))
         return Failed(f"{message} {state}", _hint(getattr(error, "errno", None)))
 
     def _shown(self, path: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from nlsh import limits, places
 from nlsh.disk.records import Record
 from nlsh.errors import Failed
-from nlsh.messages import t
+from nlsh.messages import reason_for, t
 
 # Number N takes a journal from version N - 1 to N. Add to the end; never edit one.
 MIGRATIONS: list[tuple[str, ...]] = [
@@ -71,7 +71,7 @@ def _open_private(path: str) -> int:
         os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
         return os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     except OSError as error:
-        raise _unusable(error.strerror) from None
+        raise _unusable(reason_for(error)) from None
 
 
 @contextmanager

@@ -92,3 +92,21 @@ def test_a_request_is_answered_in_its_own_script(nlsh, words, row, question, res
         for text in (row, question, results[answer]):
             assert text in terminal.text
     assert ("a.pdf" in nlsh.files()) is (answer == "否")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["--help"], "选项："),
+        (["--dry-rum"], "没有 --dry-rum 这个选项。"),
+        (["--files-from", "gone", "ls"], "无法读取 gone：文件或文件夹不存在。"),
+    ],
+)
+def test_what_typer_and_the_system_say_is_translated(nlsh, arguments, expected):
+    done = nlsh.run(*arguments, env={"LC_ALL": "zh_CN.UTF-8"})
+    assert expected in done.stdout + done.stderr
+
+
+def test_every_built_in_tool_is_described_in_chinese(nlsh):
+    lines = nlsh.run("--language", "zh-Hant", "tools").stdout.splitlines()
+    assert lines and [line for line in lines if line.isascii()] == []
