@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from support import COMMAND
+from terminals import Terminal
 
 from nlsh import __version__
 from nlsh.command.line import Line, UsageError
@@ -196,10 +197,10 @@ def test_the_embedded_router_leaves_no_telemetry_behind(nlsh, isolated_home, mon
     assert [path for path in isolated_home.rglob("*") if "onnxruntime" in str(path)] == []
 
 
-def test_help_fits_a_narrow_terminal():
-    from nlsh.command.app import help_text
-
-    reference = help_text("", 40).partition("Examples:")[0]
+def test_help_fits_a_narrow_terminal(nlsh):
+    with Terminal.nlsh(nlsh, "--help", columns=40) as terminal:
+        terminal.exit_code()
+    reference = terminal.raw.decode().partition("Examples:")[0]
     assert "--dry-run" in reference and max(map(len, reference.splitlines())) <= 40
 
 
