@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from nlsh import places
-from nlsh.disk import checks, landlock, recovery, steps, trash
+from nlsh.disk import checks, landlock, recovery, steps, syscalls, trash
 from nlsh.disk.copying import Copier
 from nlsh.disk.folders import Folders, parent_of
 from nlsh.disk.journal import Journal, Run, opened, turn
@@ -187,6 +187,7 @@ class _Execution:
         state = t("Everything was put back.") if changed else t("Nothing was changed.")
         subject = self.transaction.subject
         try:
+            self.syncer.close()  # on NFS and FUSE, an open file keeps its folder from going
             named = {record.source for record in self.transaction.done}
             for scratch in set(self.preparer.made) - named:
                 erase(*self.folders.locate(scratch))
@@ -211,8 +212,9 @@ class _Execution:
             return error
         path = self._shown(self.transaction.subject + getattr(error, "below", ""))
         if isinstance(error, FileExistsError):
-            message = t("A name that {path} needs was taken after the preview.", path=path)
-            return Refused(f"{message} {state}", hint=t("Ask again to get a fresh preview."))
+            message = t("A name that {path} needs has turned out to be taken.", path=path)
+            hint = t("Ask again to get a fresh preview. Some disks ignore letter case in names.")
+            return Refused(f"{message} {state}", hint)
         message = t("Stopped at {path}: {reason}.", path=path, reason=reason_for(error))
         return Failed(f"{message} {state}", _hint(getattr(error, "errno", None)))
 
@@ -238,4 +240,6 @@ def _hint(code: int | None) -> str:
         return t("Free some space, then ask again. `nlsh trash empty` erases what nlsh trashed.")
     if code in (errno.EACCES, errno.EPERM, errno.EROFS):
         return t("Check the permissions of it and of the folders involved.")
+    if code in syscalls.UNSUPPORTED:
+        return t("That disk may not allow links, or some characters in names.")
     return ""

@@ -117,7 +117,7 @@ class Stage:
         if step.target.startswith(step.path + "/"):
             raise Refused(t("{path} cannot go inside itself.", path=self._shown(step.path)))
         occupant = self._occupant(step.target)
-        if occupant and _same_but_for_case(step, source, occupant, self.view):
+        if occupant and isinstance(step, steps.Move) and self.view.is_alias(step.target, step.path):
             occupant = None
         if (
             occupant
@@ -300,13 +300,3 @@ def _transfer_action(step: steps.Transfer) -> str:
     if isinstance(step, steps.Copy):
         return "copy"
     return "rename" if step.path.rpartition("/")[0] == step.target.rpartition("/")[0] else "move"
-
-
-def _same_but_for_case(step: steps.Transfer, source: Entry, occupant: Entry, view: View) -> bool:
-    """On a case-blind disk, `Content` is found when only `content` exists."""
-    return (
-        isinstance(step, steps.Move)
-        and step.path.casefold() == step.target.casefold()
-        and source.stamp == occupant.stamp
-        and all(entry.name != occupant.name for entry in view.children(occupant.parent))
-    )

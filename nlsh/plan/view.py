@@ -54,6 +54,12 @@ class View:
     def is_folder(self, path: str) -> bool:
         return self._folder(path) is not None
 
+    def is_alias(self, path: str, real: str) -> bool:
+        """On a case-blind disk, `Content` is found when only `content` exists."""
+        if path.casefold() != real.casefold() or not (entry := self.entry(path)):
+            return False
+        return all(child.name != entry.name for child in self.children(entry.parent))
+
     def resolve(self, folder: str, typed: str, *, follow: bool = False) -> str:
         """An absolute path inside the sandbox, with links followed in all but the last part."""
         if "\0" in typed or not can_be_stored(typed):

@@ -57,7 +57,8 @@ def _routes(args: TransferArgs, workspace: Workspace) -> list[tuple[Taken, str]]
     sources = select_whole(args, workspace)
     only = sources[0].entry if len(sources) == 1 else None
     path = names.new_path(workspace, args.destination)
-    if only and only.path == folder != path and not workspace.view.entry(path):
+    is_free = folder != path and not workspace.view.entry(path)
+    if only and ((only.path == folder and is_free) or workspace.view.is_alias(path, only.path)):
         return [(sources[0], path)]  # "move docs to Docs"
     if not (folder and workspace.view.is_folder(folder)):
         if only and _is_new_name(args, only, workspace):

@@ -39,6 +39,15 @@ def mounted(path, *arguments):
         subprocess.run(["umount", "--lazy", str(path)], check=True)
 
 
+def disk_image(path, file_system):
+    if not (program := shutil.which(f"mkfs.{file_system}")):
+        pytest.skip(f"no mkfs.{file_system}")
+    with open(path, "wb") as image:
+        image.truncate(16 << 20)
+    subprocess.run([program, path], capture_output=True, check=True)
+    return path
+
+
 def small_disk(path, size="1m"):
     return mounted(path, "-t", "tmpfs", "-o", f"size={size}", "tmpfs")
 

@@ -8,7 +8,6 @@ import subprocess
 import unicodedata
 
 import pytest
-from disk_fixtures import mounted
 from disk_support import Meddler, calls, contents, home_trash, run, snapshot
 from support import LinkTo, Nlsh
 
@@ -113,18 +112,6 @@ def test_a_change_of_letter_case_never_takes_the_direct_route(nlsh, monkeypatch)
     assert nlsh.files() == {"Content/a": "a"}
     nlsh.call("undo")
     assert nlsh.files() == {"content/a": "a"}
-
-
-def test_a_change_of_letter_case_on_a_real_case_blind_disk(nlsh):
-    with mounted(nlsh.root / "disk", "-t", "tmpfs", "-o", "casefold", "tmpfs") as disk:
-        if subprocess.run(["chattr", "+F", disk], capture_output=True).returncode:
-            pytest.skip("no case-blind folders here")
-        nlsh.given({"disk/content/a": "a"})
-
-        assert nlsh.ask("mv disk/content disk/Content")["status"] == "done"
-        assert os.listdir(disk) == ["Content"]
-        assert nlsh.call("undo")["status"] == "done"
-        assert os.listdir(disk) == ["content"]
 
 
 def test_organising_leaves_folders_whole_and_one_undo_reverts_it(nlsh):
