@@ -81,7 +81,7 @@ def crowded_folder(folder: Path, scale: float) -> Input:
         undo(pack),
         Job("history", _prints("pdfs.zip")),
         Job("find duplicate files", _prints(_LONG_NAME)),
-        Job("sort the files by extension", pdfs_in(folder / "pdf"), "all the files"),
+        Job("sort the pdfs by extension", pdfs_in(folder / "pdf"), some),
         undo(folder / "pdf"),
     ]
     return Input(f"One folder of {entries:,} entries", folder, jobs)
@@ -101,21 +101,23 @@ def deep_tree(folder: Path, scale: float) -> Input:
 
 
 def long_log(folder: Path, scale: float) -> Input:
-    lines = inputs.log(folder / "big.log", round(scale * (2 << 30)))
+    log = folder / "big.log"
+    lines = inputs.log(log, round(scale * (2 << 30)))
     inputs.fill(folder, [_LONG_NAME])
-    packed = folder / "big.log.gz"
+    packed = folder / "big.tar"
     jobs = [
         Job("head -n 5 big.log", _prints("INFO", 5)),
         Job("tail -n 5 big.log", _prints(inputs.LOG_ENDING)),
         Job("wc -l big.log", lambda printed: str(lines) in printed.replace(",", "")),
         Job("grep ERROR big.log", _prints("the disk is full")),
-        Job("gzip -k big.log", lambda _: packed.stat().st_size > lines),
+        Job("tar -cf big.tar big.log", lambda _: packed.stat().st_size > log.stat().st_size),
         Job("undo", lambda _: not packed.exists()),
     ]
     return Input(f"A log of {2 * scale:g} GB", folder, jobs)
 
 
 def _as_processes(bench: Bench, input: Input, command: Callable[[str], str]) -> list[Sample]:
+    inputs.emptied(bench.home)
     sides = [Side(command(job.request), input.folder, job.did_the_work) for job in input.jobs]
     sides.append(Side(f"nlsh __names '{_TYPED}'", input.folder, _prints(_LONG_NAME)))
     return [bench.run(side) for side in sides]
@@ -126,6 +128,7 @@ def _piped(request: str) -> str:
 
 
 def _in_the_shell(bench: Bench, input: Input) -> Iterator[Sample]:
+    inputs.emptied(bench.home)
     with Repl(bench, input.folder, "--yes") as repl:
         for job in input.jobs:
             os.sync()
