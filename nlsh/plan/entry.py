@@ -77,11 +77,11 @@ class Entry:
 
     @property
     def stamp(self) -> Stamp:
-        return self._load()[:3]
+        return (self._facts or self._load())[:3]
 
     @property
     def size(self) -> int:
-        return self._load()[1]
+        return (self._facts or self._load())[1]
 
     @property
     def mtime(self) -> float:

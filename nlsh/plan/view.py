@@ -18,6 +18,7 @@ from nlsh.plan.plan import Contents
 
 NameTest = Callable[[str], object]
 _LINK_HOPS = 40
+_READ = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
 
 
 class _Node:
@@ -110,12 +111,25 @@ class View:
                     t("{path} does not exist until this plan has run.", path=entry.name),
                     hint=t("Ask for the two things one after the other."),
                 )
-        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
-        descriptor = os.open(entry.origin or entry.path, flags)
+        descriptor = os.open(entry.origin or entry.path, _READ)
         if not stat.S_ISREG(os.fstat(descriptor).st_mode):
             os.close(descriptor)
             raise Unclear(t("{path} is not a regular file.", path=entry.name))
         return os.fdopen(descriptor, "rb", buffering=io.DEFAULT_BUFFER_SIZE)
+
+    def first_bytes(self, entry: Entry, count: int) -> bytes:
+        """Half the cost of `open`, which tells over thousands of small files."""
+        if entry.origin is None:
+            return self.open(entry).read(count)
+        descriptor, data = os.open(entry.origin, _READ), b""
+        try:
+            while len(data) < count and (
+                more := os.pread(descriptor, count - len(data), len(data))
+            ):
+                data += more
+        finally:
+            os.close(descriptor)
+        return data
 
     def children(self, folder: str) -> list[Entry]:
         return self._scan(folder, self._folder(folder), None)[0]

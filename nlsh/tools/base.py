@@ -72,14 +72,8 @@ class Workspace:
             )
         self.note(t("Could not read {path}: permission denied.", path=self.shown(path)))
 
-    @contextmanager
-    def skipping_unreadable(self, entry: Entry, *, changing: bool = False) -> Iterator[None]:
-        try:
-            yield
-        except PermissionError:
-            self.note_unreadable(entry.path, changing=changing)
-        except FileNotFoundError:
-            pass  # another program has removed it
+    def skipping_unreadable(self, entry: Entry, *, changing: bool = False) -> _Skipping:
+        return _Skipping(self, entry, changing)
 
     @contextmanager
     def reading(self, files: Sequence[Entry], most: int = 1 << 62) -> Iterator[None]:
@@ -91,6 +85,24 @@ class Workspace:
             yield
         finally:
             self.progress.stop()
+
+
+class _Skipping:
+    """Entered once for each file, where a `contextmanager` would cost as much as the read."""
+
+    __slots__ = ("changing", "entry", "workspace")
+
+    def __init__(self, workspace: Workspace, entry: Entry, changing: bool) -> None:
+        self.workspace, self.entry, self.changing = workspace, entry, changing
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, PermissionError):
+            self.workspace.note_unreadable(self.entry.path, changing=self.changing)
+            return True
+        return isinstance(error, FileNotFoundError)  # another program has removed it
 
 
 @dataclass

@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from nlsh.disk.steps import Trash
 from nlsh.messages import human_size, some_of, t, tn
@@ -53,29 +54,35 @@ def _files(args: DuplicatesArgs, workspace: Workspace) -> tuple[list[Entry], Ent
 
 
 def _identical(files: list[Entry], workspace: Workspace, *, changing: bool) -> list[list[Entry]]:
-    def digest(entry: Entry, whole: bool) -> Hashable:
-        if whole and entry.size <= _FIRST_BYTES:
-            return None  # the first pass read all of it
+    view, advance = workspace.view, workspace.progress.advance
+
+    def start_digest(entry: Entry) -> Hashable:
         with workspace.skipping_unreadable(entry, changing=changing):
-            hashed = hashlib.sha256()
-            with workspace.view.open(entry) as file:
-                while block := file.read(_BLOCK if whole else _FIRST_BYTES):
-                    hashed.update(block)
-                    workspace.progress.advance(len(block))
-                    if not whole:
-                        break
-            return hashed.digest()
+            start = view.first_bytes(entry, _FIRST_BYTES)
+            advance(len(start))
+            return hashlib.sha256(start).digest()
         return entry  # unlike any other
+
+    def whole_digest(entry: Entry) -> Hashable:
+        with workspace.skipping_unreadable(entry, changing=changing), view.open(entry) as file:
+            hashed = hashlib.sha256()
+            while block := file.read(_BLOCK):
+                hashed.update(block)
+                advance(len(block))
+            return hashed.digest()
+        return entry
 
     # Hard links to one file take no extra space, so the first stands for them all.
     distinct = {
         entry.stamp if entry.origin == entry.path else entry: entry for entry in files[::-1]
     }
-    groups = _split([list(distinct.values())], lambda entry: entry.size)
+    groups = _split([list(distinct.values())], attrgetter("size"))
     with workspace.reading([entry for group in groups for entry in group], most=_FIRST_BYTES):
-        groups = _split(groups, lambda entry: digest(entry, whole=False))
-    with workspace.reading([e for group in groups for e in group if e.size > _FIRST_BYTES]):
-        return _split(groups, lambda entry: digest(entry, whole=True))
+        groups = _split(groups, start_digest)
+    small = [group for group in groups if group[0].size <= _FIRST_BYTES]
+    large = [group for group in groups if group[0].size > _FIRST_BYTES]
+    with workspace.reading([entry for group in large for entry in group]):
+        return small + _split(large, whole_digest)
 
 
 def _split(groups: Iterable[list[Entry]], key: Callable[[Entry], Hashable]) -> list[list[Entry]]:

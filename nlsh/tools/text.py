@@ -119,16 +119,15 @@ def matching_lines(
     workspace: Workspace, entry: Entry, finder: Finder, width: int = 500
 ) -> Iterator[tuple[int, str]]:
     """Line numbers and lines, cut to `width` round the match. A binary file has none."""
+    sample = workspace.view.first_bytes(entry, _SAMPLE_BYTES)
+    # Most small files can be ruled out without decoding. The NULs are those of UTF-16.
+    is_ruled_out = len(sample) < _SAMPLE_BYTES and (
+        not sample or finder.clue not in sample.replace(b"\0", b"").lower()
+    )
+    if is_ruled_out or (encoding := encoding_of(sample)) is None:
+        workspace.progress.advance(len(sample) if is_ruled_out else entry.size)
+        return
     with workspace.view.open(entry) as file:
-        sample = file.read(_SAMPLE_BYTES)
-        # Most small files can be ruled out without decoding. The NULs are those of UTF-16.
-        is_ruled_out = len(sample) < _SAMPLE_BYTES and (
-            not sample or finder.clue not in sample.replace(b"\0", b"").lower()
-        )
-        if is_ruled_out or (encoding := encoding_of(sample)) is None:
-            workspace.progress.advance(len(sample) if is_ruled_out else entry.size)
-            return
-        file.seek(0)
         number, reported, unfinished = 1, 0, ""
         for piece in blocks(file, encoding, workspace):
             block, counted = unfinished + piece, 0

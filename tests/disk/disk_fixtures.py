@@ -11,6 +11,7 @@ import pytest
 
 from nlsh import places
 from nlsh.tools.registry import Registry
+from nlsh.tools.text import encoding_of
 
 NOBODY = 65534
 
@@ -55,7 +56,9 @@ def small_disk(path, size="1m"):
 @contextmanager
 def ordinary_user(monkeypatch):
     """A folder with a home in it, for a user whom permissions bind."""
-    Registry().all()  # that user may be unable to read the interpreter's files
+    # That user may be unable to read the interpreter's files, so lazy imports happen now.
+    Registry().all()
+    encoding_of(b"text")
     was_root = os.geteuid() == 0
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         monkeypatch.setenv("HOME", f"{folder}/home")
