@@ -10,6 +10,7 @@ from nlsh.terminal.screen import err, out
 from nlsh.tools.base import Answer
 
 INTERRUPTED = 130
+_JSON_PART = 10_000  # items of a list, or characters of a string
 _STYLES = {"failed": "red", "refused": "red", "unclear": "yellow"}
 
 
@@ -27,13 +28,20 @@ def show_report(report: Report, *, as_json: bool, print0: bool = False, streamed
 
 
 def _show_json(report: Report) -> None:
-    """Key by key, so that a long listing is not held several times over."""
+    """In parts, so that a long listing is not held several times over."""
     import json
 
     for number, (key, value) in enumerate(report.to_json().items()):
         out.write(f'{", " if number else "{"}"{key}": ')
         # ASCII escapes keep the line valid for names that are not UTF-8, and safe to display.
-        out.write(json.dumps(value, default=str))
+        if not isinstance(value, list | str) or len(value) <= _JSON_PART:
+            out.write(json.dumps(value, default=str))
+            continue
+        opening, joint, closing = ("[", ", ", "]") if isinstance(value, list) else ('"', "", '"')
+        for start in range(0, len(value), _JSON_PART):
+            part = json.dumps(value[start : start + _JSON_PART], default=str)[1:-1]
+            out.write((joint if start else opening) + part)
+        out.write(closing)
     out.write("}\n")
 
 

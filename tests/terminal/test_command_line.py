@@ -213,3 +213,13 @@ def test_native_windows_is_pointed_to_wsl_before_anything_posix_is_imported():
     done = subprocess.run([sys.executable, "-c", as_on_windows], capture_output=True, text=True)
     assert done.returncode == 1 and "wsl --install" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_json_written_in_parts_is_the_same_json(capsys):
+    from nlsh.report import Report
+    from nlsh.terminal.reports import show_report
+    from nlsh.tools.base import Call
+
+    report = Report("done", "/", calls=[Call("list", {})] * 25_001, reply='报"\n\udcff😀' * 9_001)
+    show_report(report, as_json=True)
+    assert capsys.readouterr().out == json.dumps(report.to_json()) + "\n"
