@@ -173,3 +173,13 @@ def test_a_path_is_taken_whole(nlsh, path):
     nlsh.given({"p/q/1.pdf": "", "p/q/docs/": ""})
     nlsh.ask("cd p/q")
     assert nlsh.ask(f"move 1.pdf to {path}")["calls"][0]["arguments"]["destination"] == path
+
+
+def test_a_new_name_without_an_extension_is_not_a_folder(nlsh):
+    nlsh.given({"src/Makefile": "rules"})
+    nlsh.ask("copy src/Makefile to backup under the name rules")
+    assert nlsh.files() == {"src/Makefile": "rules", "backup/rules": "rules"}
+
+
+def test_a_number_of_files_must_say_which(sample):
+    assert sample.ask("delete two pdfs")["status"] == "unclear"

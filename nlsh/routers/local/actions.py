@@ -66,8 +66,8 @@ def _transfer(job: Job) -> list[Call]:
     if new_name and tool == "move" and not places:
         return renaming.rename(job)
     if new_name:
-        destinations = [job.new_path(new_name)]
-    elif tool == "copy" and len(places) > 1 and joined(clause, places[0], places[-1]):
+        return job.transfer_as(tool, new_name)
+    if tool == "copy" and len(places) > 1 and joined(clause, places[0], places[-1]):
         destinations = job.destinations()
     elif destination := job.destination():
         destinations = [destination]

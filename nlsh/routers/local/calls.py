@@ -20,6 +20,8 @@ from nlsh.tools.base import Call
 _SELECTING = (*SUBJECTS, *CONDITIONS, "in", "deep")
 _WHOLE_FOLDER = {*LOOKING, "dedupe", "organize", "flatten"} - {"read"}
 _SINGULAR = re.compile(r"it|(?:that|this|the) (?:file|one)|它|[这那]个(?:文件|档案)?")
+_ARCHIVE = re.compile(r"\b(?:zip|archive|tar)|压缩[包档]")
+_ONLY = re.compile(r"^\W*(?:now )?(?:just|only)\b|^只|其中")
 _HERE = re.compile(
     r"\bhere\b|\b(?:this|current|working) (?:folder|dir)|这里|当前|这个(?:文件夹|目录|资料夹)"
 )
@@ -90,6 +92,8 @@ class _Sequence:
             self.place = last["paths"][-1] + "/"
         elif clause.action == "cd":
             self.place = "."
+        elif last.get("new_names") and "." not in last["new_names"][-1]:
+            self.place = last["new_names"][-1] + "/"
         else:
             self.place = last.get("destination") or last.get("folder") or self.place
 
@@ -119,13 +123,18 @@ class _Sequence:
         jobs = [job for job, _ in self.done if job.selections or job.clause.action == "create"]
         is_bare = not clause.all(*SUBJECTS, *CONDITIONS, *GENERIC, "in")
         points_back = bool(clause.all("it", "original") and not clause.all("name", "in"))
-        if jobs and (points_back or is_bare or (clause.all("one") and not clause.all("name"))):
+        if jobs and (points_back or is_bare or _is_same_one(jobs[-1].clause, clause)):
             return self._from_earlier(jobs[-1], clause, subjects)
         if points_back and self._last_action == "mkdir" and self.workspace.previous is None:
             return [{"previous": True}]
         has_previous = self.workspace.previous is not None
         if points_back and (has_previous or not _may_mean_here(clause)):
             return [self._previous(clause, subjects)]
+        is_narrowing = (
+            _ONLY.search(clause.text) and clause.all(*CONDITIONS) and not subjects.changing
+        )
+        if is_narrowing and self.workspace.previous and not clause.all(*SUBJECTS, *GENERIC, "in"):
+            return [subjects.narrowing() | {"previous": True}]
         is_enough = is_batch or _is_enough(clause, subjects)
         if is_bare and has_previous and subjects.changing and not self.done:
             # "Delete all" and "move to docs", straight after a listing.
@@ -191,13 +200,24 @@ def _is_enough(clause: Clause, subjects: Subjects) -> bool:
     return bool(picks or is_placed or subjects.exceptions or clause.action in _WHOLE_FOLDER)
 
 
+def _is_same_one(earlier: Clause, clause: Clause) -> bool:
+    """ "The zip" after zipping, or "the pdf" after a.pdf, but not "the mp3" after the videos."""
+    if not clause.all("one") or clause.all("name", "in"):
+        return False
+    is_repeated = all(span.folded.lstrip(".") in earlier.text for span in clause.all(*SUBJECTS))
+    return is_repeated or earlier.action in ("archive", "extract", "create")
+
+
 def _means_source(earlier: Clause, clause: Clause) -> bool:
     """Whether "it" is what the earlier clause began with, and not what it made."""
     if earlier.all("later") or clause.all("first"):
         return True
     if earlier.action not in ("copy", "archive", "extract", "read", "link"):
         return False
-    if clause.all("original") or clause.action == "delete":
+    is_the_archive = earlier.action == "extract" and any(
+        _ARCHIVE.search(span.folded) for span in clause.all("it", "ext", "kind")
+    )
+    if is_the_archive or clause.all("original") or clause.action == "delete":
         return True
     renames_copy = (earlier.action, clause.action) == ("copy", "rename")
     return not (earlier.all("as") or renames_copy or earlier.action in ("archive", "extract"))

@@ -15,6 +15,7 @@ Arguments = dict[str, Any]
 SIZES = ("larger", "smaller", "minsize", "maxsize")
 TIMES = ("older", "newer", "during", "before", "after", "since", "until")
 NAME_PARTS = {"contains": "*{}*", "starts": "{}*", "ends": "*{}"}
+NAME_ANCHORS = {"contains": "{}", "starts": "^{}", "ends": r"{}(?=(?:\.\w+)?$)"}
 _DEPTHS = ("depth", "mindepth", "maxdepth")
 _RANKS = ("sort", "single", "limit")
 CONDITIONS = (*SIZES, *TIMES, *NAME_PARTS, *_DEPTHS, *_RANKS, "regex", "text", "empty", "hidden")
@@ -73,8 +74,8 @@ def _filters_of(span: Span, spans: list[Span], today: date) -> Iterator[tuple[st
     elif role in TIMES:
         yield from _time(span, role, _next_of(TIMES, span, spans), today)
     elif role in NAME_PARTS:
-        if (characters := lexicon.character_set(span)) and role == "contains":
-            yield "name_regex", characters
+        if characters := lexicon.character_set(span):
+            yield "name_regex", NAME_ANCHORS[role].format(characters)
         else:
             yield f"name_{role}", [lexicon.characters(span)]
     elif role == "regex":
@@ -103,6 +104,8 @@ def _exception(span: Span, spans: list[Span]) -> Iterator[tuple[str, Any]]:
         yield "exclude", [lexicon.name(span)]
     elif role == "topic":
         yield "exclude", [f"*{escape_glob(lexicon.singular(span.text))}*"]
+    elif role == "ext" and lexicon.EXTENSION_WORD.fullmatch(span.folded):
+        yield "name_regex", r"^\.?[^.]+$"
     elif role == "ext":
         yield "exclude", [f"*.{extension}" for extension in lexicon.extensions(span)]
     elif span.role == "kind:screenshot":
@@ -110,6 +113,8 @@ def _exception(span: Span, spans: list[Span]) -> Iterator[tuple[str, Any]]:
     elif role == "kind":
         known: dict[Any, Any] = {**EXTENSIONS, **lexicon.KIND_EXTENSIONS}
         yield "exclude", [f"*.{extension}" for extension in known[span.variety]]
+    elif role in NAME_PARTS and (characters := lexicon.character_set(span)):
+        yield "name_regex", f"^(?!.*{NAME_ANCHORS[role].format(characters)})"
     elif role in NAME_PARTS:
         text = lexicon.characters(span)
         glob = NAME_PARTS[role].format(text if is_glob(text) else escape_glob(text))

@@ -11,7 +11,7 @@ from nlsh.routers.base import Unsure
 from nlsh.routers.local import lexicon, numbers
 from nlsh.routers.local.conditions import Arguments
 from nlsh.routers.local.phrases import joined
-from nlsh.routers.local.reading import Clause, Span, not_understood
+from nlsh.routers.local.reading import Clause, Span, not_understood, which_files
 from nlsh.tools import names
 from nlsh.tools.base import Call, Workspace
 from nlsh.tools.patterns import is_glob
@@ -126,16 +126,23 @@ class Job:
         if len(self.selections) > 1:
             self.selections = [{"paths": paths}] if (paths := self.paths()) else self.selections[:1]
 
-    def new_path(self, span: Span) -> str:
-        """Where a copy "called X" goes: beside the original, and with its extension."""
-        name, folder, source = lexicon.name(span), self.destination(), self.only_path()
-        if source:
-            entry = names.existing(self.workspace, source)
-            if entry.type == "file" and not split_extension(name)[1] and not name.startswith("."):
-                name += split_extension(entry.name)[1]
-            if folder is None and "/" not in name:
-                folder = self.workspace.shown(entry.parent)
-        return os.path.normpath(os.path.join(folder or "", name))
+    def transfer_as(self, tool: str, span: Span) -> list[Call]:
+        """A copy "called X" goes beside the original, and keeps its extension."""
+        workspace, name, folder = self.workspace, lexicon.name(span), self.destination()
+        sources = [path] if (path := self.only_path()) else self.paths()
+        if len(sources) != 1:
+            raise which_files()
+        entry = names.existing(workspace, sources[0])
+        if entry.type == "file" and not split_extension(name)[1] and not name.startswith("."):
+            name += split_extension(entry.name)[1]
+        if folder is None and "/" not in name:
+            folder = workspace.shown(entry.parent)
+        target = names.new_path(workspace, os.path.join(folder or "", name))
+        source, destination = workspace.shown(entry.path), workspace.shown(target)
+        transfer = call(tool, paths=[source], destination=destination, if_exists=self.if_exists)
+        # In a sentence, a destination with no extension would become a folder.
+        transfer.exact = True
+        return [transfer]
 
 
 def call(tool: str, **arguments: object) -> Call:

@@ -47,6 +47,7 @@ _END_IN_S |= {"class", "properties", "ass", "dts", "tfvars"}
 FOLDER_WORD = re.compile(
     r"(?:folder|director|dir\b|文件夹|资料夹|目录|carpeta|dossier|ordner|pasta|フォルダ|폴더)"
 )
+EXTENSION_WORD = re.compile("extensions?|suffix|后缀名?|扩展名|副档名")
 SCREENSHOT_NAMES = [
     *("screenshot", "screen shot", "screen_shot", "截图", "截圖", "截屏", "屏幕快照", "螢幕擷取"),
     *("螢幕快照", "captura de", "capture d", "bildschirmfoto", "スクリーンショット", "스크린샷"),
@@ -98,15 +99,19 @@ def _misspelt(word: str) -> list[str]:
 
 def characters(span: Span) -> str:
     """The text meant: a space for "spaces", and otherwise the span as typed."""
-    word = re.sub(r"^(?:an?|the) | (?:character|sign|symbol)s?$", "", span.folded)
-    named = (text for pattern, text in _CHARACTERS if re.fullmatch(pattern, word))
-    return span.text if span.quoted else next(named, name(span))
+    named = _named(span, _CHARACTERS)
+    return named if named is not None else span.text if span.quoted else name(span)
 
 
 def character_set(span: Span) -> str | None:
     """A regex for words such as "digits"."""
-    named = (regex for pattern, regex in _CHARACTER_SETS if re.fullmatch(pattern, span.folded))
-    return None if span.quoted else next(named, None)
+    return _named(span, _CHARACTER_SETS)
+
+
+def _named(span: Span, table: tuple[tuple[str, str], ...]) -> str | None:
+    word = re.sub(r"^(?:an?|the) | (?:character|sign|symbol)s?$", "", span.folded)
+    found = (meaning for pattern, meaning in table if re.fullmatch(pattern, word))
+    return None if span.quoted else next(found, None)
 
 
 def name(span: Span) -> str:

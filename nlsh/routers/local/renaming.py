@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from nlsh.messages import t
 from nlsh.routers.local import lexicon
+from nlsh.routers.local.conditions import NAME_ANCHORS
 from nlsh.routers.local.job import Job, Lacking
 from nlsh.routers.local.reading import Span, not_understood
 from nlsh.tools.base import Call
@@ -25,9 +26,7 @@ def rename(job: Job) -> list[Call]:
         if arguments or any(map(is_glob, new_names)):
             raise not_understood(clause.all("as", "to")[0])
         if clause.all("as") and clause.all("to"):
-            return job.calls(
-                "move", destination=job.new_path(clause.all("as")[0]), if_exists=job.if_exists
-            )
+            return job.transfer_as("move", clause.all("as")[0])
         arguments["new_names"] = new_names
     if not arguments:
         raise Lacking("as", t("What should the new name be?"))
@@ -61,16 +60,14 @@ def _rules(job: Job) -> Iterator[tuple[str, object]]:
 def _changed_part(job: Job, new: Span, replacement: str) -> Iterator[tuple[str, object]]:
     """ "Files ending in X, so that they end in Y": what selects them is what is replaced."""
     selection = job.selections[0]
-    anchors = {"name_ends": "{}$", "name_starts": "^{}", "name_contains": "{}"}
-    parts = [(anchor, text) for key, anchor in anchors.items() for text in selection.get(key, ())]
-    parts += [(anchors["name_ends"], p[1:]) for p in selection.get("paths", ()) if p[0] == "*"]
+    parts = [(role, text) for role in NAME_ANCHORS for text in selection.get(f"name_{role}", ())]
+    parts += [("ends", path[1:]) for path in selection.get("paths", ()) if path[0] == "*"]
     if not parts and "extensions" in selection:
         yield "extension", replacement.lstrip("*.")
         return
     if len(parts) != 1 or is_glob(parts[0][1]):
         raise not_understood(new)
-    anchor, text = parts[0]
-    if anchor == "{}$" and "." not in text:
-        anchor = r"{}(?=(?:\.\w+)?$)"
+    role, text = parts[0]
+    anchor = "{}$" if role == "ends" and "." in text else NAME_ANCHORS[role]
     yield "find", anchor.format(re.escape(text))
     yield from {"replace": replacement.lstrip("*").replace("\\", "\\\\"), "regex": True}.items()

@@ -38,6 +38,8 @@ def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Cl
             quoted = around is not None and role in _VERBATIM
             if around and quoted:
                 start, end = around
+            elif folded[end - 1] in ")," and end - start > 1 and "(" not in folded[start:end]:
+                end -= not any(word.mark and word.end == end for word in words)
             if spans and _is_one_word(spans[-1], role, folded, start):
                 start = spans.pop().start
             if not (spans and spans[-1].end > start):

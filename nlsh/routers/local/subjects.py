@@ -67,6 +67,7 @@ class Subjects:
 
     def _describe(self, phrase: list[Span], selection: Arguments) -> None:
         self._add_formats(phrase, selection)
+        self._prefer_folder(phrase, selection)
         self._prefer_whole_ending(selection)
         for span in phrase:
             if span.family in ("name", "topic"):
@@ -99,6 +100,18 @@ class Subjects:
                 selection["extensions"] = lexicon.KIND_EXTENSIONS[kinds[0]]
             else:
                 selection["kinds"] = kinds[:1]
+
+    def _prefer_folder(self, phrase: list[Span], selection: Arguments) -> None:
+        """ "Move the photos", where there are none but a folder has that name."""
+        is_bare = [span.family for span in phrase] == ["kind"] and not self.clause.all(*GENERIC)
+        if is_bare and self.may_look and not self.deep and not self.exceptions:
+            entry = self._entry(phrase[0].text)
+            is_free = all(to.folded != phrase[0].folded for to in self.clause.all("to"))
+            if entry and entry.type == "folder" and is_free and not self._select(selection):
+                if self.changing:
+                    self._pin(selection, [entry])
+                else:
+                    selection["folder"] = self.workspace.shown(entry.path)
 
     def _add_extensions(self, span: Span, selection: Arguments) -> None:
         """In "the DSC files", only the disk can tell an extension from the start of a name."""

@@ -10,6 +10,7 @@ from nlsh.routers.local.phrases import GENERIC, SUBJECTS
 from nlsh.routers.local.reading import Clause, Span, not_understood
 
 POINTERS = (*GENERIC, "all", "one", "it", "original", "later", "first")
+_OPEN = re.compile(r"\bopen\b|打开|开启")
 _ARCHIVE_NAME = re.compile(r"[^*]+\.(?:zip|tar|tgz|tar\.gz)")
 
 
@@ -22,6 +23,8 @@ def tidied(clauses: list[Clause]) -> list[tuple[int, Clause]]:
             kept[-1] = (kept[-1][0], both)
         else:
             kept.append((index, _relabelled(clause, before)))
+    if len(kept) == 1 and clauses[0].action == "cd" and _OPEN.search(clauses[0].text):
+        kept.append((0, replace(clauses[0], action="list", spans=[])))  # as a file manager does
     return kept
 
 
