@@ -123,9 +123,7 @@ class View:
             return self.open(entry).read(count)
         descriptor, data = os.open(entry.origin, _READ), b""
         try:
-            while len(data) < count and (
-                more := os.pread(descriptor, count - len(data), len(data))
-            ):
+            while more := os.pread(descriptor, count - len(data), len(data)):
                 data += more
         finally:
             os.close(descriptor)

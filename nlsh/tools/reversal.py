@@ -3,12 +3,13 @@
 import os
 import stat
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import takewhile
 
 from nlsh.disk import recovery, steps, syscalls, trash
 from nlsh.disk.journal import Journal, Run
 from nlsh.disk.records import Record, scratch_prefix
-from nlsh.disk.sandbox import Sandbox
+from nlsh.disk.sandbox import Sandbox, is_within
 from nlsh.disk.trees import statuses
 from nlsh.plan.entry import Entry
 from nlsh.plan.view import View
@@ -26,6 +27,7 @@ class Reversal:
         self._view = View(sandbox)
         self._scratch = scratch_prefix(run.token)
         self._partial = run.state == "running"
+        self._made: set[str] = set()  # by the run, and to go again
         self.steps: list[steps.Step] = []
         self.remarks: dict[str, list[str]] = defaultdict(list)  # paths, by what is odd about them
         records = journal.records(run)
@@ -86,6 +88,8 @@ class Reversal:
         if self._is_edited(entry, record):
             self.remarks["edited"].append(entry.path)
         self._add(steps.Trash(entry.path), entry)
+        if record.kind == "create":
+            self._made.add(entry.path)
 
     def _is_edited(self, entry: Entry, record: Record) -> bool:
         if entry.origin is None:
@@ -129,10 +133,21 @@ class Reversal:
                 self._add(steps.Chmod(path, mode))
 
     def _remove(self, folder: Entry) -> None:
-        if folder.type == "folder" and not self._view.children(folder.path):
-            self._add(steps.RemoveFolder(folder.path), folder)
-        else:
+        if folder.type != "folder" or self._view.children(folder.path):
             self.remarks["kept"].append(folder.path)
+            return
+        inside = list(takewhile(partial(self._clears, folder.path), reversed(self.steps)))
+        if any(isinstance(step, steps.Trash) for step in inside):
+            # An unpacked folder is one item in the trash, and not thousands.
+            del self.steps[-len(inside) :]
+            self._add(steps.Trash(folder.path), folder)
+        else:
+            self._add(steps.RemoveFolder(folder.path), folder)
+        self._made.add(folder.path)
+
+    def _clears(self, folder: str, step: steps.Step) -> bool:
+        removes = isinstance(step, (steps.Trash, steps.RemoveFolder))
+        return removes and step.path in self._made and is_within(step.path, folder)
 
     def _reset(self, record: Record, entry: Entry) -> None:
         if record.kind == "chmod" and entry.mode == record.value:

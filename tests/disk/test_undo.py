@@ -222,3 +222,15 @@ def test_history_shows_requests_as_text_with_the_newest_last(nlsh):
     assert first.startswith("1 ") and "rm a" in first and "undone" not in first
     assert second.startswith("2 ") and "\x1b" not in second and second.endswith("(undone)")
     assert nlsh.call("history", limit=1)["output"] == second
+
+
+def test_an_unpacked_folder_goes_to_the_trash_as_one_item(nlsh):
+    tree = {"d/a": "1", "d/e/b": "2", "d/empty/": ""}
+    nlsh.given(tree)
+    nlsh.call("archive", paths=["d"])
+    nlsh.call("extract", paths=["d.zip"], destination="out")
+    unpacked = nlsh.files()
+
+    assert nlsh.call("undo")["commands"] == ["trash -- out"]
+    nlsh.call("redo")
+    assert nlsh.files() == unpacked
