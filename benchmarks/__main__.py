@@ -65,7 +65,7 @@ def _measure(bench: Bench, part: str, rows: list[str]) -> str:
 def _write(part: str, text: str) -> None:
     between_marks = rf"(?s)(?<=<!-- {part} -->\n).*?(?=<!-- end -->)"
     page = _PAGE.read_text(encoding="utf-8")
-    _PAGE.write_text(re.sub(between_marks, lambda _: text, page), encoding="utf-8")
+    _PAGE.write_text(re.sub(between_marks, lambda _: text, page, count=1), encoding="utf-8")
 
 
 def main() -> None:
