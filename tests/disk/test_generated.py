@@ -9,6 +9,7 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from disk_support import LONG, contents, home_trash, snapshot
 from support import LinkTo, Nlsh
 
@@ -109,12 +110,13 @@ def one_request(shell, schemas, chance):
     return (tool.name, arguments), ask
 
 
-def test_generated_requests_and_arguments(nlsh, tmp_path):
+@pytest.mark.parametrize("seed", range(5, 9 if LONG else 6))
+def test_generated_requests_and_arguments(nlsh, tmp_path, seed):
     Nlsh(tmp_path / "outside").given({"kept": "kept"})
-    outside, chance = snapshot(tmp_path / "outside"), random.Random(5)
+    outside, chance = snapshot(tmp_path / "outside"), random.Random(seed)
     shell, statuses, crashes = nlsh.shell(), Counter(), {}
     schemas = [(tool, tool.spec()["function"]["parameters"]) for tool in shell.registry.all()]
-    for _ in range(2000 if LONG else 20):
+    for _ in range(500 if LONG else 20):
         furnish(nlsh)
         originals = contents(nlsh.root)
         for _ in range(50):
