@@ -46,4 +46,8 @@ def save_encoder(network: Network, folder: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
         options.optimized_model_filepath = str(folder / "encoder.onnx")
+        # Weights in a file of their own are mapped, not parsed, when the model loads.
+        options.add_session_config_entry(
+            "session.optimized_model_external_initializers_file_name", "encoder.data"
+        )
         onnxruntime.InferenceSession(small, options, providers=["CPUExecutionProvider"])
