@@ -5,7 +5,7 @@ Specs keep to the part of JSON Schema that every server takes: no references, pa
 
 import json
 from collections.abc import Iterable
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
@@ -13,8 +13,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from nlsh.errors import Unclear
 from nlsh.messages import t
+from nlsh.tools.selection import Selection
 
 Schema = dict[str, Any]
+_BLANKS: tuple[object, ...] = ("", 0, [])  # False is 0
+_BLANKS_OF_A_FORM = 12
 _DEEPEST = 8
 _MOST_PARTS = 400  # references can multiply a small document into a huge schema
 _DESCRIPTION_CHARACTERS = 400
@@ -53,8 +56,18 @@ def spec(name: str, description: str, parameters: Schema) -> dict[str, Any]:
 
 def validated(name: str, arguments_type: type, arguments: object) -> dict[str, Any]:
     """The arguments that differ from their defaults."""
-    checked = parsed(name, arguments_type, arguments)
+    checked = parsed(name, arguments_type, _without_blank_filters(arguments))
     return dict(_adapter(arguments_type).dump_python(checked, exclude_defaults=True))
+
+
+def _without_blank_filters(arguments: object) -> object:
+    """Some models fill in every field like a form. A lone blank filter stays an error."""
+    if not isinstance(arguments, dict):
+        return arguments
+    blank = {item.name for item in fields(Selection) if arguments.get(item.name) in _BLANKS}
+    if len(blank) < _BLANKS_OF_A_FORM:
+        return arguments
+    return {name: value for name, value in arguments.items() if name not in blank}
 
 
 def parsed(name: str, arguments_type: type, arguments: object) -> Any:

@@ -183,3 +183,8 @@ def test_a_new_name_without_an_extension_is_not_a_folder(nlsh):
 
 def test_a_number_of_files_must_say_which(sample):
     assert sample.ask("delete two pdfs")["status"] == "unclear"
+
+
+def test_finding_duplicates_goes_through_subfolders(nlsh):
+    nlsh.given({"a.txt": "same", "sub/b.txt": "same"})
+    assert "sub/b.txt" in nlsh.ask("find duplicate files")["output"]

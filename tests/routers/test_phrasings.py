@@ -7,7 +7,7 @@ from training.examples import encode, generate, validation
 
 def test_the_phrasings_teach_every_label():
     taught = set()
-    for draft, _ in generate(6_000, seed=1):
+    for draft, _ in generate(12_000, seed=1):
         taught.update(action for _, action in draft.clauses)
         taught.update(role for _, _, role, _ in draft.spans)
     assert taught == {*ACTIONS, *ROLES[1:]}

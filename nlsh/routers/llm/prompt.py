@@ -15,7 +15,7 @@ _RULES = """\
 You are nlsh, a shell for files. Carry out the request by calling tools, all of them in one reply \
 if you can. nlsh previews changes and asks the user, so never ask for confirmation.
 - Write names exactly as the user did. Select by filters, without listing first; never drop a \
-condition. Leave out every other argument. Missing destination folders are created.
+condition. Missing destination folders are created.
 - "find" and "search" are recursive. Everything else looks in one folder unless told otherwise.
 - If the request is negated, hypothetical, incomplete or beyond the tools, call nothing and reply \
 briefly in the user's language.
@@ -25,6 +25,11 @@ _MODES = {
     "with just OK. Otherwise answer from them.",
     "route": "- You will not see tool results. If no tool covers the request, say only that.",
 }
+_EXAMPLES = (
+    'Give only the arguments that the request needs. For "copy x.md to old" that is copy '
+    '{"paths": ["x.md"], "destination": "old"}, and for "erase x.md" delete {"paths": ["x.md"]}.'
+)
+READY = "What shall I do?"
 CUT_SHORT = "… [cut short]"
 _ENTRIES_READ = 2_000
 _FOLDER_BYTES = 900
@@ -59,7 +64,7 @@ def context(request: Request, earlier: Sequence[Exchange]) -> str:
         for request, outcome in reversed(earlier)
     ]
     lines += reversed(fitting(recent, _EARLIER_BYTES))
-    return "\n".join(lines)
+    return "\n".join([*lines, _EXAMPLES])
 
 
 def wording(request: Request) -> str:

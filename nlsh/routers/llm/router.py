@@ -58,7 +58,7 @@ class Chat:
         # In one message with the request, the folder's names get taken for a part of it.
         self._add("user", prompt.context(request, router.earlier))
         thinks = router.client.endpoint.provider is DEEPSEEK  # it wants its reasoning back
-        self._add("assistant", "OK", **({"reasoning_content": ""} if thinks else {}))
+        self._add("assistant", prompt.READY, **({"reasoning_content": ""} if thinks else {}))
         self._add("user", prompt.wording(request))
 
     def ask(self, show: Callable[[str], None] | None = None) -> Reply:

@@ -118,7 +118,7 @@ class _Sequence:
         return span._replace(role=span.family, text=place, folded=place, quoted=True)
 
     def _selections(self, clause: Clause, is_batch: bool) -> list[Arguments]:
-        settled = all(job.clause.action in LOOKING for job, _ in self.done)
+        settled = all(job.clause.action in (*LOOKING, "mkdir") for job, _ in self.done)
         subjects = Subjects(clause, self.request, settled=settled)
         jobs = [job for job, _ in self.done if job.selections or job.clause.action == "create"]
         is_bare = not clause.all(*SUBJECTS, *CONDITIONS, *GENERIC, "in")

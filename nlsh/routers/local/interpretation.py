@@ -1,5 +1,6 @@
 """One run of the model on a request: the best reading, and how sure it is."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +11,7 @@ from nlsh.messages import t
 from nlsh.routers.base import Request, Unsure
 from nlsh.routers.local.calls import Incomplete, build_calls
 from nlsh.routers.local.labels import LOOKING, NON_ACTIONS
-from nlsh.routers.local.pieces import FILE, MOST_PIECES, Word
+from nlsh.routers.local.pieces import FILE, MOST_PIECES, UNSPACED, Word
 from nlsh.routers.local.reading import Clause
 from nlsh.routers.local.spans import clauses_of
 from nlsh.tools.base import Call, Workspace
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 Risk = Literal["look", "change", "destroy"]
 Outcome = list[Call] | Incomplete | NlshError
 _MOST_RIVALS = 16
+_UNIT = re.compile(rf"[^\s{UNSPACED}]+|\S")
 _HARMLESS = {*LOOKING, *NON_ACTIONS, "pwd", "cd", "history", "trash"}
 _DESTROYING = {"delete", "dedupe", "purge", "again"}
 
@@ -150,7 +152,7 @@ def _around(text: str, word: Word) -> str:
     start, end = word.start, word.end
     if end - start > 2:
         return text[start:end]
-    if not text.isascii():
-        return text[max(start - 3, 0) : end + 3].strip()
-    start = text.rfind(" ", 0, start) + 1
-    return " ".join(text[start:].split()[:2])
+    units = list(_UNIT.finditer(text))
+    at = next(index for index, unit in enumerate(units) if unit.end() > start)
+    reach = 1 if text.isascii() else 2
+    return text[units[max(at - reach, 0)].start() : units[: at + reach + 1][-1].end()]

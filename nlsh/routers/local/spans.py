@@ -15,6 +15,8 @@ _QUOTED = re.compile(
     r"""(?<![a-z0-9])(?:"[^"]+"|[`'‘][^`'’]+[`'’])(?![a-z0-9])"""
     r"|“[^“”]+”|„[^“]+“|«[^»]+»|「[^」]+」|『[^』]+』|《[^》]+》|【[^】]+】"
 )
+_PLACES = {"name", "in", "to", "as"}
+_TAIL = re.compile(r"(?:[),]| and| or)$")
 _PATH = re.compile(r"(?<![\w.~*-])[\w.~*-]*[/*][\w.~*/-]*(?:(?<!\.)|(?<=/\.\.))", re.ASCII)
 
 
@@ -38,8 +40,8 @@ def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Cl
             quoted = around is not None and role in _VERBATIM
             if around and quoted:
                 start, end = around
-            elif folded[end - 1] in ")," and end - start > 1 and "(" not in folded[start:end]:
-                end -= not any(word.mark and word.end == end for word in words)
+            elif role != "text":
+                end = _trimmed_end(folded, words, start, end)
             if spans and _is_one_word(spans[-1], role, folded, start):
                 start = spans.pop().start
             if not (spans and spans[-1].end > start):
@@ -55,17 +57,22 @@ def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Cl
 def _complete_paths(clause: Clause, text: str) -> None:
     """A path is never cut short: "/x" out of "../x" would be another place."""
     spans, folded = clause.spans, clause.request
-    for index, span in enumerate(spans):
-        if span.role in ("name", "in", "to", "as") and not span.quoted:
-            floor = spans[index - 1].end if index else 0
-            ceiling = spans[index + 1].start if index + 1 < len(spans) else len(folded)
-            paths = _PATH.finditer(folded)
-            path = next((p for p in paths if p.start() < span.end and span.start < p.end()), None)
-            if path and floor <= path.start() and path.end() <= ceiling:
-                start, end = min(span.start, path.start()), max(span.end, path.end())
-                spans[index] = span._replace(
-                    start=start, end=end, text=text[start:end], folded=folded[start:end]
-                )
+    for path in _PATH.finditer(folded):
+        parts = [span for span in spans if span.start < path.end() and path.start() < span.end]
+        families = {span.family for span in parts}
+        if len(families) == 1 and families <= _PLACES and not any(span.quoted for span in parts):
+            start, end = min(parts[0].start, path.start()), max(parts[-1].end, path.end())
+            role, negated = parts[0].family, any(span.negated for span in parts)
+            whole = Span(role, negated, start, end, text[start:end], folded[start:end])
+            first = spans.index(parts[0])
+            spans[first : first + len(parts)] = [whole]
+
+
+def _trimmed_end(folded: str, words: list[Word], start: int, end: int) -> int:
+    """Without a closing bracket or an "and" that belongs to the sentence."""
+    tail = _TAIL.search(folded, start + 1, end)
+    is_real = any(word.mark and word.end == end for word in words)
+    return tail.start() if tail and not is_real and "(" not in folded[start:end] else end
 
 
 def _is_one_word(before: Span, role: str, folded: str, start: int) -> bool:

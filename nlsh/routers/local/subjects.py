@@ -22,6 +22,7 @@ from nlsh.tools.selection import Selection
 
 _ITSELF_RECURSIVELY = re.compile("recursi|rekursi|递归|递回|再帰|재귀|-r")
 _IN_ORDER = re.compile(r"\b(?:first|top|primer|premi|erste)|[前头]|最初|처음")
+_FINDING = re.compile(r"\b(?:find|search|locate|busca|cherch|such|encontr|procur)|[找搜探찾]")
 _SCOPE = ("folder", "recursive")
 
 
@@ -32,6 +33,8 @@ class Subjects:
         self.clause, self.workspace = clause, request.workspace
         self.changing = clause.action not in LOOKING
         self.deep = bool(clause.action in ("find", "search") or clause.all("deep", "mindepth"))
+        if clause.action in ("duplicates", "dedupe"):
+            self.deep |= bool(_FINDING.search(clause.text))
         self.deep &= not clause.all("deep", negated=True)
         self.may_look = settled and not (request.is_glance and self.deep)
         self.exceptions = exceptions(clause)
@@ -94,7 +97,9 @@ class Subjects:
             selection["name_contains"], kinds = lexicon.SCREENSHOT_NAMES, ["image"]
         if format:
             self._add_extensions(format, selection)
-        elif kinds and not any("." in ending for ending in selection.get("name_ends", ())):
+        elif kinds and not any(
+            ending.startswith((".", "~")) for ending in selection.get("name_ends", ())
+        ):
             # In "text documents" and "image files" the first word is the narrower.
             if kinds[0] in lexicon.KIND_EXTENSIONS:
                 selection["extensions"] = lexicon.KIND_EXTENSIONS[kinds[0]]
