@@ -248,3 +248,12 @@ def test_the_real_command_traces_without_the_key(bench, nlsh):
     assert "sk-secret-1" not in done.stderr + done.stdout
     assert nlsh.json("undo")["status"] == "done"
     assert nlsh.files() == TREE
+
+
+def test_blank_filters_are_unset_only_when_the_whole_form_is_filled_in(bench, nlsh):
+    texts = ("folder", "type", "larger_than", "smaller_than", "older_than", "newer_than", "since")
+    form = dict.fromkeys((*texts, "before", "contains", "hidden", "sort"), "") | {"limit": 0}
+    lone = call("delete", extensions=["txt"], older_than="")
+    assert bench.script(lone).ask(mode="route")["status"] == "unclear"
+    bench.script(call("delete", paths=["a.txt"], **form)).ask(mode="route")
+    assert nlsh.files() == {"c.txt": "three"}
