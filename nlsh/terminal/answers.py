@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from nlsh.messages import human_size
+from nlsh.messages import human_size, t
 from nlsh.report import Report
 from nlsh.terminal.layout import bar, detail_cells, name_cell, table
 from nlsh.terminal.screen import Line, out, safe_text
 from nlsh.tools.base import Answer
 
 _DETAILED_ROWS = 5_000  # past this, names alone are quick and scroll by just the same
+_LEAST_BARS = 20
 _HIGHLIGHTED_CHARACTERS = 200_000
 
 
@@ -45,7 +46,11 @@ def _usage(answer: Answer, folder: str) -> Iterator[Line]:
         [[(human_size(size), "green")], bar(size / largest, cells), name_cell(entry, folder)]
         for entry, size in zip(answer.entries or (), sizes, strict=True)
     ]
-    return table(rows, out.width, right=[0])
+    # The largest come first, and must not scroll out of sight.
+    shown = max(_LEAST_BARS, out.size.lines - 4)
+    yield from table(rows[:shown], out.width, right=[0])
+    if len(rows) > shown:
+        yield [(t("… and {count} more", count=f"{len(rows) - shown:,}"), "dim")]
 
 
 def _matches(answer: Answer, report: Report) -> Iterator[Line]:

@@ -43,7 +43,7 @@ def age(mtime: float) -> str:
     if days < 60:
         return tn("{count} day ago", "{count} days ago", days)
     if days < 730:
-        return tn("{count} month ago", "{count} months ago", int(days / 30.4))
+        return tn("{count} month ago", "{count} months ago", days // 30)
     return tn("{count} year ago", "{count} years ago", days // 365)
 
 

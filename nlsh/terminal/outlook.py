@@ -90,7 +90,7 @@ def _is_crowded(folder: str) -> bool:
 
 def _outcome(planner: Planner, calls: list[Call]) -> str:
     if not all(_is_cheap(call, planner.workspace.folder) for call in calls):
-        return " + ".join(_in_short(call) for call in calls)
+        return " + ".join(call.in_short() for call in calls)
     for call in calls:
         planner.add(call)
     plan = planner.plan
@@ -121,12 +121,3 @@ def _is_cheap(call: Call, here: str) -> bool:
         and not any("*" in os.path.dirname(path) for path in paths)
         and not any(map(_is_crowded, {base, *paths, *map(os.path.dirname, paths)}))
     )
-
-
-def _in_short(call: Call) -> str:
-    parts = [call.tool]
-    for name, value in call.arguments.items():
-        shown = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        label = name.replace("_", " ")
-        parts.append(label if value is True else shown if name == "paths" else f"{label}: {shown}")
-    return " · ".join(parts)

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, Protocol, TypeVar
 
 from nlsh.disk.steps import Step
 from nlsh.errors import Refused
-from nlsh.messages import t
+from nlsh.messages import some_of, t
 from nlsh.plan.entry import Entry
 from nlsh.plan.paths import operand, relative
 from nlsh.plan.plan import Effect
@@ -37,6 +37,18 @@ class Call:
     tool: str
     arguments: dict[str, Any]
     exact: bool = False  # a literal command: exact names and POSIX destinations
+
+    def in_short(self) -> str:
+        """For a person, where the call cannot be planned and previewed."""
+        parts = [self.tool]
+        for name, value in self.arguments.items():
+            shown = some_of(list(map(str, value))) if isinstance(value, list) else str(value)
+            label = name.replace("_", " ")
+            if name != "type":
+                parts.append(
+                    label if value is True else f"{label}: {shown}".removeprefix("paths: ")
+                )
+        return " · ".join(parts)
 
 
 @dataclass

@@ -15,6 +15,7 @@ from nlsh.tools.base import Workspace
 
 _SEPARATORS = re.compile(r"[\s_\-]+")
 _HAN = re.compile("[\u3400-\u9fff]")
+_CAMEL_GAP = re.compile("(?<=[a-z])(?=[A-Z])")
 _NOT_ASCII = r"[\0-\x7f]*+(?s:.)"
 _SUGGESTION_POOL = 5_000
 
@@ -46,15 +47,20 @@ def loose(name: str) -> str:
 
 
 @cache
-def _to_simplified() -> Callable[[str], str]:
+def _converter(direction: str) -> Callable[[str], str]:
     from opencc import OpenCC
 
-    convert: Callable[[str], str] = OpenCC("t2s").convert
+    convert: Callable[[str], str] = OpenCC(direction).convert
     return cache(convert)
 
 
 def simplified(text: str) -> str:
-    return _HAN.sub(lambda match: _to_simplified()(match[0]), text)
+    return _HAN.sub(lambda match: _converter("t2s")(match[0]), text)
+
+
+def in_both_scripts(text: str) -> list[str]:
+    """The Simplified and Traditional spellings of Chinese text."""
+    return [simplified(text), _converter("s2tw")(text)] if _HAN.search(text) else [text]
 
 
 def _scriptless(name: str) -> str:
@@ -74,22 +80,37 @@ def _tests(typed: str, *, partial: bool) -> Iterator[Callable[[Entry], object]]:
         yield _same_under(key, typed)
     wanted = loosest(typed)
     yield lambda entry: entry.type != "folder" and loosest(split_extension(entry.name)[0]) == wanted
-    if partial and not split_extension(typed)[1] and len(wanted) >= (2 if has_han else 3):
-        fold = (lambda name: simplified(caseless(name))) if has_han else caseless
-        words = r"[\s_.-]*".join(map(re.escape, _SEPARATORS.split(fold(typed))))
-        before = r"(?<!\d)" if wanted[0].isdigit() else "" if has_han else "(?<![a-z])"
-        after = r"(?!\d)" if wanted[-1].isdigit() else "" if has_han else "(?![a-z])"
-        search = re.compile(before + words + after).search
-        yield lambda entry: entry.name[0] != "." and search(fold(split_extension(entry.name)[0]))
+    is_telling = len(wanted) >= (3 if wanted.isalpha() and not has_han else 2)
+    if partial and is_telling and not split_extension(typed)[1]:
+        yield _holding(typed)
+        if len(words := typed.split()) > 1:  # "ACME invoice" for Invoice-ACME.pdf
+            tests = list(map(_holding, words))
+            yield lambda entry: all(test(entry) for test in tests)
+
+
+def _holding(typed: str) -> Callable[[Entry], object]:
+    """Tests for whole words in a visible name. Chinese has no gaps between its words."""
+    has_han = bool(_HAN.search(typed))
+    fold = (lambda name: simplified(caseless(name))) if has_han else caseless
+    words = r"[\s_.-]*".join(map(re.escape, _SEPARATORS.split(fold(typed))))
+    before = r"(?<!\d)" if typed[0].isdigit() else "" if has_han else "(?<![a-z])"
+    after = r"(?!\d)" if typed[-1].isdigit() else "" if has_han else "(?![a-z])"
+    search = re.compile(before + words + after).search
+
+    def holds(entry: Entry) -> object:
+        stem = split_extension(entry.name)[0]
+        return stem[0] != "." and (search(fold(stem)) or search(fold(_CAMEL_GAP.sub(" ", stem))))
+
+    return holds
 
 
 def rough_regex(typed: str) -> str:
     """Matches at the start of every name that `typed` could mean, and of few others."""
-    if not (wanted := loose(typed)).isascii():
+    if not loose(typed).isascii():
         return _NOT_ASCII
-    letters = re.findall("[a-z0-9]", wanted)[:40]
-    in_order = "".join(f"[^{letter}{letter.upper()}]*+(?s:.)" for letter in letters)
-    return f"(?:{in_order}|{_NOT_ASCII})"
+    words = [re.findall("[a-z0-9]", loose(word))[:40] for word in typed.split()[:8]]
+    in_order = ("".join(f"[^{c}{c.upper()}]*+(?s:.)" for c in letters) for letters in words)
+    return f"(?:{''.join(f'(?={word})' for word in in_order)}|{_NOT_ASCII})"
 
 
 def best_matches(typed: str, entries: Sequence[Entry], *, partial: bool = True) -> list[Entry]:

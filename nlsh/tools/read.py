@@ -1,11 +1,11 @@
 """read."""
 
 import os
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import BinaryIO, Literal
 
-from nlsh.errors import Unclear
+from nlsh.errors import NlshError, Unclear
 from nlsh.messages import human_size, t
 from nlsh.plan.entry import Entry
 from nlsh.plan.paths import printable
@@ -59,6 +59,9 @@ def _shown(files: list[Entry], args: ReadArgs, workspace: Workspace) -> Answer:
             if encoding := encoding_in(file):
                 text = _excerpt(file, encoding, args, workspace, entry)
                 revealed.append(entry)
+            elif members := _zipped_names(file, entry):
+                text = "\n".join([_described(name, entry), *members])
+                revealed.append(entry)
             else:
                 text = _described(name, entry)
         check_fits_in_memory(length := length + len(text), workspace, entry)
@@ -81,6 +84,16 @@ def _described(name: str, entry: Entry) -> str:
         type=guess_type("/" + entry.name)[0] or t("binary data"),
         size=human_size(entry.size),
     )
+
+
+def _zipped_names(file: BinaryIO, entry: Entry) -> list[str]:
+    if not entry.name.lower().endswith(".zip"):
+        return []
+    from nlsh.tools.unpacking import ZipReader, reporting_damage
+
+    with suppress(NlshError), reporting_damage(entry.name):
+        return [printable(member.name) for member in ZipReader(file, entry.name).members(0)]
+    return []
 
 
 def _excerpt(

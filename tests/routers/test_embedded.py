@@ -188,3 +188,26 @@ def test_a_number_of_files_must_say_which(sample):
 def test_finding_duplicates_goes_through_subfolders(nlsh):
     nlsh.given({"a.txt": "same", "sub/b.txt": "same"})
     assert "sub/b.txt" in nlsh.ask("find duplicate files")["output"]
+
+
+@pytest.mark.parametrize(
+    ("requests", "gone"),
+    [
+        (["delete the slides"], {"slides.pptx"}),
+        (["unzip bundle.zip", "now delete the zip"], {"bundle.zip"}),
+        (["copy notes.txt to docs", "delete the original"], {"notes.txt"}),
+        (["把發票都刪掉"], {"发票.xlsx"}),
+    ],
+)
+def test_what_a_person_would_mean(sample, requests, gone):
+    sample.given({"slides.pptx": "", "other.pptx": "", "other.zip": ""})
+    before, shell = set(sample.files()), sample.shell()
+    reports = [shell.handle(request) for request in requests]
+    assert before - set(sample.files()) == gone, reports[-1].message
+
+
+def test_my_desktop_is_not_a_new_folder_here(nlsh, isolated_home):
+    nlsh.given({"a.txt": ""})
+    (isolated_home / "Desktop").mkdir()
+    reply = nlsh.ask("move a.txt to my Desktop")
+    assert reply["status"] == "refused" and "--allow" in reply["message"]

@@ -148,3 +148,10 @@ def test_a_time_that_is_no_number_is_dropped(nlsh):
     with tarfile.open(nlsh.root / "x.tar", "w") as archive:
         archive.addfile(header)
     assert nlsh.call("extract", paths=["x.tar"])["status"] == "done"
+
+
+def test_reading_a_zip_lists_what_is_in_it(nlsh):
+    nlsh.given({"d/a.txt": "a", "broken.zip": b"PK\0\0\0\0"})
+    nlsh.call("archive", paths=["d"])
+    assert "d/a.txt" in nlsh.call("read", paths=["d.zip"])["output"].splitlines()
+    assert "is not text" in nlsh.call("read", paths=["broken.zip"])["output"]

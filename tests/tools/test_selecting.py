@@ -262,3 +262,14 @@ def test_only_a_text_file_can_lack_some_text(nlsh):
     nlsh.given({"a.pdf": "%PDF-1.4\n1 0 obj\n<< /Filter /ASCII85Decode >>\n", "d/": ""})
     assert nlsh.call("list", lacks="todo")["paths"] == ["blank", "lacks"]
     assert nlsh.call("list", lacks="todo", contains="one")["paths"] == ["lacks"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("ACME invoice", "Invoice-ACME.pdf"), ("chrome", "ChromeSetup.exe"), ("v2", "cv v2.doc")],
+)
+def test_a_part_of_a_name(nlsh, typed, name):
+    nlsh.given(
+        dict.fromkeys(["Invoice-ACME.pdf", "ChromeSetup.exe", "cv v2.doc", "cv v21.doc"], "")
+    )
+    assert nlsh.call("list", paths=[typed])["paths"] == [name]

@@ -3,17 +3,15 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import fields
 
 from nlsh.errors import Unclear
 from nlsh.messages import t
 from nlsh.routers.local import lexicon, making, numbers, renaming
 from nlsh.routers.local.conditions import Arguments
-from nlsh.routers.local.job import Job, Lacking, call
+from nlsh.routers.local.job import Job, Lacking, call, split_call
 from nlsh.routers.local.phrases import joined
 from nlsh.routers.local.reading import not_understood
 from nlsh.tools.base import Call
-from nlsh.tools.selection import Selection
 
 _REPEATABLE = {"list", "read", "search", "move", "copy", "delete", "rename", "chmod", "extract"}
 _MODES = {"executable": "+x", "readonly": "a-w", "writable": "u+w", "private": "go-rwx"}
@@ -186,13 +184,10 @@ def _restore(job: Job) -> list[Call]:
 
 
 def _again(job: Job) -> list[Call]:
-    selecting = {field.name for field in fields(Selection)}
-    tool, arguments = "", {}
-    if len(job.last_calls) == 1:
-        tool, arguments = job.last_calls[0].tool, job.last_calls[0].arguments
-    if tool not in _REPEATABLE or "new_names" in arguments:
+    last = job.last_calls
+    if len(last) != 1 or last[0].tool not in _REPEATABLE or "new_names" in last[0].arguments:
         raise Unclear(t("I can't tell what to do again."), hint=t("Say it in full."))
-    return job.calls(tool, **{k: v for k, v in arguments.items() if k not in selecting})
+    return job.calls(last[0].tool, **split_call(last[0])[1])
 
 
 Builder = Callable[[Job], list[Call]]

@@ -9,18 +9,20 @@ from nlsh.messages import t
 from nlsh.routers.base import Request, Unsure
 from nlsh.routers.local.actions import WITH_FILES, WITHOUT_FILES
 from nlsh.routers.local.conditions import CONDITIONS, Arguments
-from nlsh.routers.local.job import Job, Lacking
+from nlsh.routers.local.job import Job, Lacking, split_call
 from nlsh.routers.local.labels import LOOKING, NON_ACTIONS
 from nlsh.routers.local.phrases import GENERIC, SUBJECTS
 from nlsh.routers.local.reading import Clause, Span, not_understood, which_files
 from nlsh.routers.local.subjects import Subjects
 from nlsh.routers.local.tidying import POINTERS, tidied
 from nlsh.tools.base import Call
+from nlsh.tools.patterns import is_glob
 
 _SELECTING = (*SUBJECTS, *CONDITIONS, "in", "deep")
 _WHOLE_FOLDER = {*LOOKING, "dedupe", "organize", "flatten"} - {"read"}
 _SINGULAR = re.compile(r"it|(?:that|this|the) (?:file|one)|它|[这那]个(?:文件|档案)?")
 _ARCHIVE = re.compile(r"\b(?:zip|archive|tar)|压缩[包档]")
+_TIDYING = re.compile("clean|tidy|mess|收拾|整理|清理")
 _ONLY = re.compile(r"^\W*(?:now )?(?:just|only)\b|^只|其中")
 _HERE = re.compile(
     r"\bhere\b|\b(?:this|current|working) (?:folder|dir)|这里|当前|这个(?:文件夹|目录|资料夹)"
@@ -37,7 +39,7 @@ class Incomplete(Exception):
 def build_calls(clauses: list[Clause], request: Request) -> list[Call]:
     for clause in clauses:
         if clause.action in NON_ACTIONS:
-            raise _decline(clause.action)
+            raise _decline(clause)
     sequence = _Sequence(request)
     for index, clause in tidied(clauses):
         try:
@@ -47,7 +49,8 @@ def build_calls(clauses: list[Clause], request: Request) -> list[Call]:
     return _with_swaps([call for _, calls in _in_running_order(sequence.done) for call in calls])
 
 
-def _decline(action: str) -> Unsure:
+def _decline(clause: Clause) -> Unsure:
+    action = clause.action
     if action == "negated":
         return Unsure(t("That says what not to do, so nothing was changed."))
     if action == "question":
@@ -60,7 +63,10 @@ def _decline(action: str) -> Unsure:
             t("That doesn't look like a request about files."),
             hint=t("Try something like “move the pdfs to docs”."),
         )
-    return Unsure(t("No tool of mine does that."), hint=t("`nlsh tools` lists them."))
+    hint = t("`nlsh tools` lists them.")
+    if _TIDYING.search(clause.text):
+        hint = t("Say how, such as “sort files by category” or “delete the duplicates”.")
+    return Unsure(t("No tool of mine does that."), hint)
 
 
 class _Sequence:
@@ -112,7 +118,7 @@ class _Sequence:
             is_folder = len(previous) == 1 and workspace.view.is_folder(previous[0])
             folders = set(previous if is_folder else map(os.path.dirname, previous))
             place = workspace.shown(folders.pop()) if len(folders) == 1 else None
-        if place is None and span.family == "to":
+        if span.family == "to" and (place is None or (place == "." and not self.done)):
             raise Lacking("to", t("Where to?"))
         place = place or "."
         return span._replace(role=span.family, text=place, folded=place, quoted=True)
@@ -127,6 +133,8 @@ class _Sequence:
             return self._from_earlier(jobs[-1], clause, subjects)
         if points_back and self._last_action == "mkdir" and self.workspace.previous is None:
             return [{"previous": True}]
+        if source := self._last_source(clause):
+            return [source]
         has_previous = self.workspace.previous is not None
         if points_back and (has_previous or not _may_mean_here(clause)):
             return [self._previous(clause, subjects)]
@@ -148,6 +156,19 @@ class _Sequence:
         if is_open and subjects.changing and clause.action != "rename":
             raise Lacking("limit", t("How many?"))
         return selections
+
+    def _last_source(self, clause: Clause) -> Arguments | None:
+        """ "The originals" or "the zip", straight after copying or unpacking."""
+        last = self.request.last_calls
+        if self.done or len(last) != 1 or last[0].arguments.get("previous"):
+            return None
+        is_the_zip = last[0].tool == "extract" and clause.all("one") and _names_an_archive(clause)
+        is_original = last[0].tool in ("copy", "archive", "extract") and clause.all("original")
+        is_narrowed = clause.all("name", "in", *CONDITIONS) or any(s.negated for s in clause.spans)
+        paths = last[0].arguments.get("paths", ())
+        if is_narrowed or not (is_the_zip or is_original) or not paths or any(map(is_glob, paths)):
+            return None  # a filter might take other files by now
+        return None if last[0].arguments.get("recursive") else split_call(last[0])[0]
 
     def _previous(self, clause: Clause, subjects: Subjects) -> Arguments:
         word = clause.all("it", "original")[0]
@@ -208,15 +229,17 @@ def _is_same_one(earlier: Clause, clause: Clause) -> bool:
     return is_repeated or earlier.action in ("archive", "extract", "create")
 
 
+def _names_an_archive(clause: Clause) -> bool:
+    return any(_ARCHIVE.search(span.folded) for span in clause.all("it", "ext", "kind"))
+
+
 def _means_source(earlier: Clause, clause: Clause) -> bool:
     """Whether "it" is what the earlier clause began with, and not what it made."""
     if earlier.all("later") or clause.all("first"):
         return True
     if earlier.action not in ("copy", "archive", "extract", "read", "link"):
         return False
-    is_the_archive = earlier.action == "extract" and any(
-        _ARCHIVE.search(span.folded) for span in clause.all("it", "ext", "kind")
-    )
+    is_the_archive = earlier.action == "extract" and _names_an_archive(clause)
     if is_the_archive or clause.all("original") or clause.action == "delete":
         return True
     renames_copy = (earlier.action, clause.action) == ("copy", "rename")

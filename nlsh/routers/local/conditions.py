@@ -30,14 +30,20 @@ _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _SAME_MEASURE = ({"largest", "smallest"}, {"newest", "oldest"})
 
 
-def alternatives(spans: list[Span], today: date) -> list[Arguments]:
-    """Sets of filters, any of which will do. "Not from May" is before it, or after it."""
-    gap = next((span for span in spans if span.role == "during" and span.negated), None)
-    if gap is None or any(span.family in _RANKS for span in spans):
+def alternatives(spans: list[Span], today: date, *, is_list: bool = False) -> list[Arguments]:
+    """Sets of filters, any of which will do. "Not from May" is before it, or after it.
+
+    `is_list` says that the periods are joined, as in "today or yesterday".
+    """
+    periods = [span for span in spans if span.role == "during"]
+    rest = [span for span in spans if span not in periods]
+    if not periods or any(span.family in _RANKS for span in spans):
         return [_filters(spans, today)]
-    rest = [span for span in spans if span != gap]
-    sides = (gap._replace(role=role, negated=False) for role in ("before", "after"))
-    return [_filters([*rest, side], today) for side in sides]
+    if len(periods) == 1 and periods[0].negated:
+        periods = [periods[0]._replace(role=role, negated=False) for role in ("before", "after")]
+    elif not is_list:  # "March" and "2023" may be one period
+        return [_filters(spans, today)]
+    return [_filters([*rest, period], today) for period in periods]
 
 
 def _filters(spans: list[Span], today: date) -> Arguments:
@@ -81,7 +87,7 @@ def _filters_of(span: Span, spans: list[Span], today: date) -> Iterator[tuple[st
     elif role == "regex":
         yield "name_regex", span.text
     elif role == "text":
-        yield "contains", span.text
+        yield "contains", lexicon.sought(span)
     elif role == "empty":
         yield "empty", True
     elif role == "hidden":
@@ -122,7 +128,7 @@ def _exception(span: Span, spans: list[Span]) -> Iterator[tuple[str, Any]]:
     elif role == "empty":
         yield "empty", False
     elif role == "text":
-        yield "lacks", span.text
+        yield "lacks", lexicon.sought(span)
     elif role in ("sort", "single"):
         yield "sort", span.variety
         if role == "single" and not any(other.family == "limit" for other in spans):

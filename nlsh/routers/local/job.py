@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from nlsh.messages import t
 from nlsh.plan.paths import split_extension
@@ -21,6 +21,10 @@ from nlsh.tools.selection import Selection
 _FOLDER_BEFORE = re.compile(rf"{lexicon.FOLDER_WORD.pattern}\w*(?: called| named)?\W{{1,2}}$")
 _FOLDER_AFTER = re.compile(rf"\W{{0,2}}(?:的|这个)?{lexicon.FOLDER_WORD.pattern}")
 _MOST_LEVELS = 99
+_DESKTOP = {"desktop": "Desktop", "桌面": "Desktop"}
+_HOME_FOLDERS = _DESKTOP | {
+    name.lower(): name for name in ("Documents", "Downloads", "Music", "Pictures", "Videos")
+}
 
 
 class Lacking(Exception):
@@ -83,11 +87,23 @@ class Job:
         if workspace.view.entry(workspace.view.resolve(workspace.folder, span.text)):
             return span.text
         name = lexicon.name(span)
+        if home_folder := self._in_home(span):
+            return home_folder
         if self.clause.is_rambling:
             self._refuse_near_miss(name)
         is_folder = _FOLDER_BEFORE.search(request, 0, span.start)
         is_folder = is_folder or _FOLDER_AFTER.match(request, span.end)
         return name.rstrip("/") + "/" if is_folder else name
+
+    def _in_home(self, span: Span) -> str | None:
+        """ "My Desktop" is the one in the home folder, and not a new folder here."""
+        is_mine = self.clause.request.endswith("my ", 0, span.start)
+        if span.quoted or span.folded not in (_HOME_FOLDERS if is_mine else _DESKTOP):
+            return None
+        if self.workspace.view.entry(names.locate(self.workspace, span.text, partial=False)):
+            return None
+        paths = (f"~/{name}" for name in (span.text.title(), _HOME_FOLDERS[span.folded]))
+        return next((path for path in paths if os.path.isdir(os.path.expanduser(path))), None)
 
     def _refuse_near_miss(self, name: str) -> None:
         """ "The archive" may be a way to speak of `Archived`, and not a new folder."""
@@ -143,6 +159,13 @@ class Job:
         # In a sentence, a destination with no extension would become a folder.
         transfer.exact = True
         return [transfer]
+
+
+def split_call(made: Call) -> tuple[Arguments, Arguments]:
+    """A call's selection, and its other arguments."""
+    selecting = {field.name for field in fields(Selection)}
+    selection = {name: value for name, value in made.arguments.items() if name in selecting}
+    return selection, {k: value for k, value in made.arguments.items() if k not in selection}
 
 
 def call(tool: str, **arguments: object) -> Call:

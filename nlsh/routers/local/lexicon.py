@@ -31,6 +31,10 @@ _FORMATS = {
     "text plaintext": "txt",
     "tarball": "tar tar.gz tgz",
     "gzip gzipped": "gz",
+    "partial unfinished incomplete 没下载完 未完成": "part partial crdownload",
+    "mac macos": "dmg pkg",
+    "windows": "exe msi",
+    "linux": "deb rpm appimage",
 }
 _FORMAT_OF = {name: value.split() for names, value in _FORMATS.items() for name in names.split()}
 _SPELLINGS = {
@@ -101,6 +105,11 @@ def characters(span: Span) -> str:
     """The text meant: a space for "spaces", and otherwise the span as typed."""
     named = _named(span, _CHARACTERS)
     return named if named is not None else span.text if span.quoted else name(span)
+
+
+def sought(span: Span) -> str:
+    """Text to look for. "Mentions the rent" is about rent."""
+    return span.text if span.quoted else re.sub(r"(?i)^(?:the|my|our|an?) (?=\S)", "", span.text)
 
 
 def character_set(span: Span) -> str | None:

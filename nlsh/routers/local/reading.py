@@ -64,4 +64,4 @@ def which_files() -> Unsure:
 
 
 def what_can_pick() -> str:
-    return t("I can pick files by name, kind, size, date, or the text in them.")
+    return t("Pick files by name, kind, “over 100 MB”, “older than 3 months” or their text.")

@@ -123,12 +123,7 @@ def _bare(role: str, answer: str, model: "Model") -> Span:
 def _doubt(reading: Interpretation) -> Unsure:
     hint = t("Try plainer words, with names in quotes.")
     if isinstance(reading.outcome, list):
-        understood = "; ".join(
-            " ".join(
-                [call.tool, *(f"{name}={_shown(value)}" for name, value in call.arguments.items())]
-            )
-            for call in reading.outcome
-        )
+        understood = " + ".join(call.in_short() for call in reading.outcome)
         return Unsure(
             t(
                 "I read that as “{calls}”, but I'm not sure about “{words}”.",
@@ -138,11 +133,3 @@ def _doubt(reading: Interpretation) -> Unsure:
             hint,
         )
     return Unsure(t("I'm not sure what “{words}” means here.", words=reading.doubtful), hint)
-
-
-def _shown(value: object) -> str:
-    return (
-        ",".join(map(str, value[:4])) + "…" * (len(value) > 4)
-        if isinstance(value, list)
-        else str(value)
-    )

@@ -3,6 +3,7 @@
 import os
 import re
 from datetime import date
+from itertools import pairwise
 
 from nlsh.errors import NlshError
 from nlsh.messages import t
@@ -23,6 +24,7 @@ from nlsh.tools.selection import Selection
 _ITSELF_RECURSIVELY = re.compile("recursi|rekursi|递归|递回|再帰|재귀|-r")
 _IN_ORDER = re.compile(r"\b(?:first|top|primer|premi|erste)|[前头]|最初|처음")
 _FINDING = re.compile(r"\b(?:find|search|locate|busca|cherch|such|encontr|procur)|[找搜探찾]")
+_KIND = ("kinds", "extensions", "name_contains")
 _SCOPE = ("folder", "recursive")
 
 
@@ -59,7 +61,11 @@ class Subjects:
         if among_others and is_named and not self.deep:
             conditions = []  # "a.txt and the logs from May"
         found = []
-        for filters in alternatives(conditions, date.fromtimestamp(self.workspace.now)):
+        periods = [span for span in conditions if span.role == "during"]
+        is_list = all(joined(self.clause, *pair) for pair in pairwise(periods))
+        is_list &= len({bool(re.search(r"\d{4}", span.text)) for span in periods}) == 1
+        today = date.fromtimestamp(self.workspace.now)
+        for filters in alternatives(conditions, today, is_list=is_list):
             for folder in self._folders([span for span in phrase if span.family == "in"]):
                 selection = filters | ({"recursive": True} if self.deep else {})
                 selection |= {"folder": folder} if folder else {}
@@ -70,7 +76,7 @@ class Subjects:
 
     def _describe(self, phrase: list[Span], selection: Arguments) -> None:
         self._add_formats(phrase, selection)
-        self._prefer_folder(phrase, selection)
+        self._prefer_namesake(phrase, selection)
         self._prefer_whole_ending(selection)
         for span in phrase:
             if span.family in ("name", "topic"):
@@ -106,17 +112,21 @@ class Subjects:
             else:
                 selection["kinds"] = kinds[:1]
 
-    def _prefer_folder(self, phrase: list[Span], selection: Arguments) -> None:
-        """ "Move the photos", where there are none but a folder has that name."""
-        is_bare = [span.family for span in phrase] == ["kind"] and not self.clause.all(*GENERIC)
-        if is_bare and self.may_look and not self.deep and not self.exceptions:
-            entry = self._entry(phrase[0].text)
-            is_free = all(to.folded != phrase[0].folded for to in self.clause.all("to"))
-            if entry and entry.type == "folder" and is_free and not self._select(selection):
-                if self.changing:
-                    self._pin(selection, [entry])
-                else:
-                    selection["folder"] = self.workspace.shown(entry.path)
+    def _prefer_namesake(self, phrase: list[Span], selection: Arguments) -> None:
+        """ "The slides" may be slides.pptx; "the photos", a folder when no photo lies loose."""
+        heads = [span for span in phrase if span.family in (*SUBJECTS, "in")]
+        if [span.family for span in heads] != ["kind"] or self.deep or not self.may_look:
+            return
+        entry = self._entry(heads[0].text)
+        if entry is None or any(to.folded == heads[0].folded for to in self.clause.all("to")):
+            return
+        is_bare = phrase == heads and not (self.exceptions or self.clause.all("all", *GENERIC))
+        kind = {name: value for name, value in selection.items() if name in _KIND}
+        alike = [other.path for other in self._select(kind)]
+        if self.changing and is_bare and (entry.path in alike if alike else entry.type == "folder"):
+            self._pin(selection, [entry])
+        elif entry.type == "folder" and not alike:
+            selection["folder"] = self.workspace.shown(entry.path)
 
     def _add_extensions(self, span: Span, selection: Arguments) -> None:
         """In "the DSC files", only the disk can tell an extension from the start of a name."""
@@ -199,16 +209,22 @@ class Subjects:
         stem = lexicon.singular(span.text)
         spellings = list(dict.fromkeys(stem.replace(" ", gap) for gap in (" ", "_", "-", "")))
         if self.may_look and not self._has(selection, name_contains=spellings):
-            raise Unsure(
-                t("No name here holds “{word}”, so I cannot tell which files you mean.", word=stem),
-                hint=what_can_pick(),
-            )
+            spellings = names.in_both_scripts(stem)
+            if spellings == [stem] or not self._has(selection, name_contains=spellings):
+                raise self._no_such_topic(stem)
         if "name_contains" not in selection:
             selection["name_contains"] = spellings
         elif "named" not in selection:  # both must hold, and one list would mean either
             selection["named"] = [f"*{escape_glob(spelling)}*" for spelling in spellings]
         else:
             raise not_understood(span)
+
+    def _no_such_topic(self, word: str) -> Unsure:
+        deeper = t("Say “find {name}” to look through subfolders.", name=word)
+        return Unsure(
+            t("No name here holds “{word}”, so I cannot tell which files you mean.", word=word),
+            hint=what_can_pick() if self.deep else deeper,
+        )
 
     def _add_described(self, span: Span, selection: Arguments, several: bool) -> None:
         """ "The budget spreadsheet", or "the holiday photos"."""
