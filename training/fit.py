@@ -39,7 +39,25 @@ def predict(network: Network, embeddings: Tensor, batch: Tensor) -> tuple[Tensor
     return scores.float().split(HEADS, dim=-1)
 
 
-def fit(network: Network, embeddings: Tensor, data: list[Tensor], rate: float) -> None:
+def _loss(network: Network, embeddings: Tensor, batch: Tensor, agreement: float) -> Tensor:
+    """With `agreement`, each example is read twice under different noise, and both must agree."""
+    batch = torch.cat([batch, batch]) if agreement else batch
+    total = torch.zeros((), device=batch.device)
+    for head, scores in enumerate(predict(network, embeddings, batch)):
+        scores, labels = scores.flatten(0, 1), batch[..., 2 + head].flatten()
+        loss = functional.cross_entropy(scores, labels, label_smoothing=0.005).nan_to_num()
+        if agreement:
+            first, second = scores.log_softmax(-1).chunk(2)
+            counts = labels.chunk(2)[0] != IGNORED
+            gaps = ((first.exp() - second.exp()) * (first - second)).sum(-1) / 2
+            loss = loss + agreement * (gaps * counts).sum() / counts.sum().clamp(min=1)
+        total = total + _LOSS_WEIGHTS[head] * loss
+    return total
+
+
+def fit(
+    network: Network, embeddings: Tensor, data: list[Tensor], rate: float, agreement: float
+) -> None:
     device = embeddings.device
     network.to(device).train()
     fresh = [*network.heads.parameters(), *network.marks.parameters()]
@@ -55,14 +73,7 @@ def fit(network: Network, embeddings: Tensor, data: list[Tensor], rate: float) -
     started = time.monotonic()
     for step, batch in enumerate(data, 1):
         batch = batch.to(device, non_blocking=True).long()
-        heads = zip(predict(network, embeddings, batch), _LOSS_WEIGHTS, strict=True)
-        loss = sum(
-            weight
-            * functional.cross_entropy(
-                scores.flatten(0, 1), batch[..., 2 + head].flatten(), label_smoothing=0.005
-            ).nan_to_num()
-            for head, (scores, weight) in enumerate(heads)
-        )
+        loss = _loss(network, embeddings, batch, agreement)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()

@@ -82,6 +82,7 @@ def main() -> None:
     parser.add_argument("--examples", type=int, default=100_000)
     parser.add_argument("--batch", type=int, default=32)
     parser.add_argument("--rate", type=float, default=2e-4)
+    parser.add_argument("--agreement", type=float, default=0, help="doubles the time")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--out", type=Path, default=Path(SHIPPED))
     options = parser.parse_args()
@@ -89,7 +90,7 @@ def main() -> None:
     network = prepare(options.out, options.seed)
     examples = examples_for(options.out, options.examples, options.seed)
     data = batches(examples, options.batch, random.Random(options.seed))
-    fit(network, embeddings_of(options.out), data, options.rate)
+    fit(network, embeddings_of(options.out), data, options.rate, options.agreement)
     save_encoder(network, options.out)
     calibrate(options.out)
 

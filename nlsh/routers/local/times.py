@@ -46,6 +46,7 @@ _WEEKDAYS = (
     "sunday|domingo|dimanche|sonntag|日曜|일요|(?:周|星期|礼拜)[日天]",
 )
 _DAYS_AGO = (
+    ("大前天", 3),
     (r"day before yesterday|anteayer|avant.hier|vorgestern|anteontem|前天|1昨日|그저께|그제", 2),
     (r"yesterday|last night|ayer|hier|gestern|ontem|昨[天日晚]|[寻琴][日晚]|어제", 1),
     (r"today|tonight|this (?:morning|afternoon|evening)|hoy|hoje|aujourd|heute|esta manana"
