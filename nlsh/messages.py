@@ -66,3 +66,10 @@ def some_of(names: list[str], most: int = 5) -> str:
     if len(names) <= most:
         return shown
     return t("{names} and {count} more", names=shown, count=f"{len(names) - most:,}")
+
+
+def redacted(text: str, *keys: str) -> str:
+    for key in keys:
+        if len(key) > 5:  # a shorter one is a placeholder, and would match ordinary words
+            text = text.replace(key, "***")
+    return text

@@ -1,5 +1,6 @@
 """Every setting, with its default. docs/configuration.md says where values come from."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -38,6 +39,13 @@ class Settings:
     extras: tuple[str, ...] = ()
     searxng_url: str | None = None
     openapi: tuple[Api, ...] = ()
+
+    @property
+    def keys(self) -> list[str]:
+        """Every key that nlsh might use."""
+        names = {self.api_key_variable, *(api.auth_variable for api in self.openapi)}
+        found = (os.environ[n] for n in os.environ if n in names or n.endswith("_API_KEY"))
+        return [self.api_key or "", *found]
 
     @property
     def model_chosen(self) -> bool:

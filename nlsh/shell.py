@@ -10,7 +10,7 @@ from nlsh.conversation import Conversation
 from nlsh.disk.sandbox import OutsideSandbox, Sandbox
 from nlsh.dispatch import Dispatcher, NewPlanner
 from nlsh.errors import Cancelled, Failed, NlshError, Refused
-from nlsh.messages import reason_for, some_of, t
+from nlsh.messages import reason_for, redacted, some_of, t
 from nlsh.plan import summary
 from nlsh.plan.paths import relative
 from nlsh.plan.plan import Plan
@@ -182,7 +182,7 @@ class Shell:
                 plan.steps,
                 sandbox,
                 stamps=plan.stamps,
-                request=text,
+                request=redacted(text, *self.settings.keys),
                 summary=summary.accomplished(plan),
                 undoes=plan.undoes,
                 redoes=plan.redoes,

@@ -11,8 +11,8 @@ import httpx2
 
 from nlsh import __version__
 from nlsh.errors import Failed
-from nlsh.messages import t
-from nlsh.routers.llm.providers import is_loopback, redacted
+from nlsh.messages import redacted, t
+from nlsh.routers.llm.providers import is_loopback
 
 _SECONDS = 20.0
 _REDIRECTS = 3

@@ -122,3 +122,11 @@ def test_a_big_plan_is_journaled_in_one_batch(nlsh):
     nlsh.call("move", paths=["*.txt"], destination="new/folder/")
 
     assert query("SELECT count(*) FROM batches WHERE kind = 'records'") == [(1,)]
+
+
+def test_a_key_typed_into_a_request_stays_out_of_the_journal(nlsh, isolated_home, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-a-secret-key")
+    assert nlsh.ask("echo sk-a-secret-key > key.txt")["status"] == "done"
+    assert "echo *** > key.txt" in nlsh.ask("history")["output"]
+    stored = [path.read_bytes() for path in isolated_home.rglob("journal.sqlite*")]
+    assert stored and not any(b"sk-a-secret-key" in data for data in stored)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from nlsh.errors import Failed
-from nlsh.messages import t
+from nlsh.messages import redacted, t
 from nlsh.settings import Settings
 
 DEFAULT_MODEL = "gpt-6-luna"
@@ -72,13 +72,6 @@ class Endpoint:
 
     def redacted(self, text: str) -> str:
         return redacted(text, self.key, urlsplit(self.base_url).password or "")
-
-
-def redacted(text: str, *keys: str) -> str:
-    for key in keys:
-        if len(key) > 5:  # a shorter one is a placeholder, and would match ordinary words
-            text = text.replace(key, "***")
-    return text
 
 
 def is_loopback(url: str) -> bool:

@@ -31,7 +31,7 @@ _FORMATS = {
     "text plaintext": "txt",
     "tarball": "tar tar.gz tgz",
     "gzip gzipped": "gz",
-    "partial unfinished incomplete 没下载完 没下完 未下载完 未完成 下载到一半": "part partial crdownload",
+    "partial unfinished incomplete 没下载完 没下完 未下载完 未完成 下载到一半": "part crdownload",
     "mac macos": "dmg pkg",
     "windows": "exe msi",
     "linux": "deb rpm appimage",
