@@ -26,7 +26,7 @@ from training.examples import Entries, cut, validation, word_labels
 from training.grammar import Draft
 
 # How many declined requests one wrong action is as bad as.
-COSTS = {"look": 1.5, "change": 10, "destroy": 15}
+COSTS = {"look": 1.5, "change": 5, "destroy": 15}
 _CANDIDATES = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.97)
 
 

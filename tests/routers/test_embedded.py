@@ -211,3 +211,10 @@ def test_my_desktop_is_not_a_new_folder_here(nlsh, isolated_home):
     (isolated_home / "Desktop").mkdir()
     reply = nlsh.ask("move a.txt to my Desktop")
     assert reply["status"] == "refused" and "--allow" in reply["message"]
+
+
+@pytest.mark.parametrize("request_", ["删除上级目录的a.txt", "delete a.txt in the parent folder"])
+def test_the_folder_above_is_not_a_subfolder(nlsh, request_):
+    nlsh.given({"a.txt": "", "sub/a.txt": ""})
+    assert nlsh.ask(request_)["status"] in ("refused", "unclear")
+    assert nlsh.files() == {"a.txt": "", "sub/a.txt": ""}

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nlsh.errors import Unclear
@@ -23,6 +24,7 @@ _WHOLE_FOLDER = {*LOOKING, "dedupe", "organize", "flatten"} - {"read"}
 _SINGULAR = re.compile(r"it|(?:that|this|the) (?:file|one)|它|[这那]个(?:文件|档案)?")
 _ARCHIVE = re.compile(r"\b(?:zip|archive|tar)|压缩[包档]")
 _TIDYING = re.compile("clean|tidy|mess|收拾|整理|清理")
+_INTO_IT = re.compile(r"\b(?:in|into|inside) it\b|\bthere\b|[进过]去")
 _ONLY = re.compile(r"^\W*(?:now )?(?:just|only)\b|^只|其中")
 _HERE = re.compile(
     r"\bhere\b|\b(?:this|current|working) (?:folder|dir)|这里|当前|这个(?:文件夹|目录|资料夹)"
@@ -76,8 +78,12 @@ class _Sequence:
         self.place: str | None = None  # what "there" means
 
     @property
-    def _last_action(self) -> str | None:
-        return self.done[-1][0].clause.action if self.done else None
+    def _last_calls(self) -> Sequence[Call]:
+        return self.done[-1][1] if self.done else self.request.last_calls
+
+    @property
+    def _made_a_folder(self) -> bool:
+        return [call.tool for call in self._last_calls] == ["mkdir"]
 
     def add(self, clause: Clause) -> None:
         clause = self._with_places(clause)
@@ -89,8 +95,7 @@ class _Sequence:
             span.family in own and span.family not in ("as", "to") for span in clause.spans
         )
         selections = self._selections(about, is_batch) if has_files else []
-        last_calls = self.done[-1][1] if self.done else self.request.last_calls
-        job = Job(clause, selections, self.workspace, last_calls)
+        job = Job(clause, selections, self.workspace, self._last_calls)
         calls = builder(job)
         self.done.append((job, calls))
         last = calls[-1].arguments
@@ -107,7 +112,7 @@ class _Sequence:
         """Puts the folder's name in place of "there"."""
         spans = list(clause.spans)
         has_nowhere = clause.action in ("move", "copy") and not clause.all("to", "as")
-        if has_nowhere and self._last_action == "mkdir":
+        if has_nowhere and self._made_a_folder and (self.done or _INTO_IT.search(clause.text)):
             spans.append(Span("to:it", False, clause.end, clause.end, "", ""))
         spans = [self._named(span) if span.variety == "it" else span for span in spans]
         return replace(clause, spans=spans)
@@ -131,7 +136,7 @@ class _Sequence:
         points_back = bool(clause.all("it", "original") and not clause.all("name", "in"))
         if jobs and (points_back or is_bare or _is_same_one(jobs[-1].clause, clause)):
             return self._from_earlier(jobs[-1], clause, subjects)
-        if points_back and self._last_action == "mkdir" and self.workspace.previous is None:
+        if points_back and self._made_a_folder and self.workspace.previous is None:
             return [{"previous": True}]
         if source := self._last_source(clause):
             return [source]
@@ -144,7 +149,8 @@ class _Sequence:
         if is_narrowing and self.workspace.previous and not clause.all(*SUBJECTS, *GENERIC, "in"):
             return [subjects.narrowing() | {"previous": True}]
         is_enough = is_batch or _is_enough(clause, subjects)
-        if is_bare and has_previous and subjects.changing and not self.done:
+        takes_all = is_batch or clause.action in _WHOLE_FOLDER
+        if is_bare and has_previous and not (takes_all or self.done):
             # "Delete all" and "move to docs", straight after a listing.
             says_all = clause.all("all") and not (subjects.deep or _HERE.search(clause.text))
             if says_all or not (is_enough or clause.action == "delete"):

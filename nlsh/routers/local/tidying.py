@@ -10,6 +10,7 @@ from nlsh.routers.local.phrases import GENERIC, SUBJECTS
 from nlsh.routers.local.reading import Clause, Span, not_understood
 
 POINTERS = (*GENERIC, "all", "one", "it", "original", "later", "first")
+_PARENT = re.compile("(?:parent|above|上一?[级层]|父)(?: folder| directory|目录|文件夹|资料夹)?")
 _OPEN = re.compile(r"\bopen\b|打开|开启")
 _ARCHIVE_NAME = re.compile(r"[^*]+\.(?:zip|tar|tgz|tar\.gz)")
 
@@ -17,7 +18,7 @@ _ARCHIVE_NAME = re.compile(r"[^*]+\.(?:zip|tar|tgz|tar\.gz)")
 def tidied(clauses: list[Clause]) -> list[tuple[int, Clause]]:
     """The clauses that remain, each with its place in the given list."""
     kept: list[tuple[int, Clause]] = []
-    for index, clause in enumerate(clauses):
+    for index, clause in enumerate(map(_with_parent, clauses)):
         before = kept[-1][1] if kept else None
         if before and (both := _as_one(before, clause)):
             kept[-1] = (kept[-1][0], both)
@@ -26,6 +27,22 @@ def tidied(clauses: list[Clause]) -> list[tuple[int, Clause]]:
     if len(kept) == 1 and clauses[0].action == "cd" and _OPEN.search(clauses[0].text):
         kept.append((0, replace(clauses[0], action="list", spans=[])))  # as a file manager does
     return kept
+
+
+def _with_parent(clause: Clause) -> Clause:
+    """The folder above, as a place to look in. No label is meant for that."""
+    has_no_destination = clause.action in (*LOOKING, "delete")
+    for span in clause.all("deep", "in", "to") + clause.all("deep", negated=True):
+        may_be_source = span.family != "to" or has_no_destination
+        may_be_source &= (span.role, span.folded) != ("in", "parent")  # a folder may be called that
+        if may_be_source and not span.quoted and _PARENT.fullmatch(span.folded):
+            parent = span._replace(role="in", negated=False, text="..", folded="..", quoted=True)
+            spans = [parent if other == span else other for other in clause.spans]
+            is_noun = [s.role == "folders" and 0 <= s.start - span.end <= 1 for s in spans]
+            return replace(
+                clause, spans=[s for s, noun in zip(spans, is_noun, strict=True) if not noun]
+            )
+    return clause
 
 
 def _as_one(first: Clause, second: Clause) -> Clause | None:
