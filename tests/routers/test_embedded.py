@@ -218,3 +218,15 @@ def test_the_folder_above_is_not_a_subfolder(nlsh, request_):
     nlsh.given({"a.txt": "", "sub/a.txt": ""})
     assert nlsh.ask(request_)["status"] in ("refused", "unclear")
     assert nlsh.files() == {"a.txt": "", "sub/a.txt": ""}
+
+
+def test_spaces_inside_guillemets_are_not_text(nlsh):
+    nlsh.given({"a.txt": ""})
+    nlsh.ask("ajoute « du pain » à la fin de a.txt")
+    assert nlsh.files() == {"a.txt": "du pain\n"}
+
+
+def test_a_bare_question_is_about_the_last_result(sample):
+    shell = sample.shell()
+    listed = shell.handle("list the pdfs by size, ascending").to_json()["paths"]
+    assert (listed[0], shell.handle("how many?").to_json()["output"]) == ("report.pdf", "4")

@@ -148,6 +148,9 @@ class _Sequence:
         )
         if is_narrowing and self.workspace.previous and not clause.all(*SUBJECTS, *GENERIC, "in"):
             return [subjects.narrowing() | {"previous": True}]
+        is_about_them = not clause.spans and clause.action in ("count", "size")  # "how many?"
+        if is_about_them and self.workspace.previous and _is_short(clause):
+            return [{"previous": True}]
         is_enough = is_batch or _is_enough(clause, subjects)
         takes_all = is_batch or clause.action in _WHOLE_FOLDER
         if is_bare and has_previous and not (takes_all or self.done):
@@ -211,6 +214,11 @@ def _check_roles(clause: Clause, known: tuple[str, ...]) -> None:
         is_lost_exception = span.negated and span.family in ("it", "one") and not has_exception
         if span.family not in known or is_lost_exception:
             raise not_understood(span)
+
+
+def _is_short(clause: Clause) -> bool:
+    """Too short to speak of "this folder", which has no label."""
+    return len(clause.text.split()) <= 3 and not _HERE.search(clause.text)
 
 
 def _may_mean_here(clause: Clause) -> bool:

@@ -31,7 +31,7 @@ class Tags:
 
 
 def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Clause]:
-    quotes = [(match.start() + 1, match.end() - 1) for match in _QUOTED.finditer(folded)]
+    quotes = list(map(_inside, _QUOTED.finditer(folded)))
     clauses = []
     for first, stop in pairwise([*tags.actions, len(words)]):
         spans: list[Span] = []
@@ -52,6 +52,12 @@ def clauses_of(text: str, folded: str, words: list[Word], tags: Tags) -> list[Cl
         clauses.append(Clause(tags.actions[first], spans, folded, start, end))
         _complete_paths(clauses[-1], text)
     return clauses
+
+
+def _inside(quote: re.Match[str]) -> tuple[int, int]:
+    """French sets a space inside each guillemet."""
+    is_padded = quote[0][0] == "«" and quote[0][1].isspace() and quote[0][-2].isspace()
+    return quote.start() + 1 + is_padded, quote.end() - 1 - is_padded
 
 
 def _complete_paths(clause: Clause, text: str) -> None:

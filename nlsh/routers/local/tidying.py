@@ -11,6 +11,8 @@ from nlsh.routers.local.reading import Clause, Span, not_understood
 
 POINTERS = (*GENERIC, "all", "one", "it", "original", "later", "first")
 _PARENT = re.compile("(?:parent|above|上一?[级层]|父)(?: folder| directory|目录|文件夹|资料夹)?")
+_ASCENDING = re.compile(r"\b(?:ascending|increasing)\b|升序")
+_UPWARDS = {"sort:largest": "sort:smallest", "sort:newest": "sort:oldest"}
 _OPEN = re.compile(r"\bopen\b|打开|开启")
 _ARCHIVE_NAME = re.compile(r"[^*]+\.(?:zip|tar|tgz|tar\.gz)")
 
@@ -46,6 +48,10 @@ def _with_parent(clause: Clause) -> Clause:
 
 
 def _as_one(first: Clause, second: Clause) -> Clause | None:
+    is_scope = first.all("deep") and all(span.family in ("deep", "in") for span in first.spans)
+    is_unplaced = second.all(*SUBJECTS) and not second.all("in", "deep")
+    if is_scope and is_unplaced and first.action in ("list", "find"):
+        return replace(second, spans=first.spans + second.spans)  # "walk the tree and delete X"
     if second.all(*SUBJECTS, *CONDITIONS, "original", "vague", "in"):
         return None
     extra = [span for span in second.spans if span.family not in POINTERS]
@@ -67,6 +73,9 @@ def _as_one(first: Clause, second: Clause) -> Clause | None:
 
 
 def _relabelled(clause: Clause, before: Clause | None) -> Clause:
+    if _ASCENDING.search(clause.text):
+        spans = [span._replace(role=_UPWARDS.get(span.role, span.role)) for span in clause.spans]
+        clause = replace(clause, spans=spans)
     if clause.action == "append" and not clause.all("name"):  # "add it to notes.txt"
         return _with_role(clause, clause.all("to"), "name")
     if clause.action == "archive" and not clause.all("as", "to"):
