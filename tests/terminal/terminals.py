@@ -69,7 +69,7 @@ class Terminal:
     def at_prompt(self):
         """Wait for an empty prompt of nlsh's shell."""
         self.until(
-            lambda: self.lines[self.screen.cursor.y].endswith(")>") and "Ctrl-D leaves" in self.text
+            lambda: self.lines[self.screen.cursor.y].endswith(")>") and " · Ctrl-D " in self.text
         )
 
     def enter(self, line):
