@@ -230,3 +230,18 @@ def test_a_bare_question_is_about_the_last_result(sample):
     shell = sample.shell()
     listed = shell.handle("list the pdfs by size, ascending").to_json()["paths"]
     assert (listed[0], shell.handle("how many?").to_json()["output"]) == ("report.pdf", "4")
+
+
+@pytest.mark.parametrize(
+    "requests",
+    [
+        ["copy the txt files to docs and delete the originals except a.txt"],
+        ["copy the txt files except a.txt to docs, then delete the originals but keep c.txt"],
+        ["copy a.txt and b.txt to docs", "delete the originals except a.txt"],
+    ],
+)
+def test_an_exception_holds_for_the_originals(nlsh, requests):
+    nlsh.given({"a.txt": "", "b.txt": "", "c.txt": "", "docs/": ""})
+    shell = nlsh.shell()
+    reports = [shell.handle(request) for request in requests]
+    assert {"a.txt", "b.txt"} & set(nlsh.files()) == {"a.txt"}, reports[-1].message

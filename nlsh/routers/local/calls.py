@@ -128,37 +128,24 @@ class _Sequence:
         place = place or "."
         return span._replace(role=span.family, text=place, folded=place, quoted=True)
 
-    def _selections(self, clause: Clause, is_batch: bool) -> list[Arguments]:
+    def _subjects(self, clause: Clause) -> Subjects:
         settled = all(job.clause.action in (*LOOKING, "mkdir") for job, _ in self.done)
-        subjects = Subjects(clause, self.request, settled=settled)
+        return Subjects(clause, self.request, settled=settled)
+
+    def _selections(self, clause: Clause, is_batch: bool) -> list[Arguments]:
+        subjects = self._subjects(clause)
         jobs = [job for job, _ in self.done if job.selections or job.clause.action == "create"]
-        is_bare = not clause.all(*SUBJECTS, *CONDITIONS, *GENERIC, "in")
-        points_back = bool(clause.all("it", "original") and not clause.all("name", "in"))
-        if jobs and (points_back or is_bare or _is_same_one(jobs[-1].clause, clause)):
-            return self._from_earlier(jobs[-1], clause, subjects)
-        if points_back and self._made_a_folder and self.workspace.previous is None:
-            return [{"previous": True}]
+        refers = _points_back(clause) or _is_bare(clause)
+        if jobs and (refers or _is_same_one(jobs[-1].clause, clause)):
+            return self._from_earlier(jobs[-1], clause)
         if source := self._last_source(clause):
             return [source]
         has_previous = self.workspace.previous is not None
-        if points_back and (has_previous or not _may_mean_here(clause)):
+        if _points_back(clause) and (has_previous or not _may_mean_here(clause)):
             return [self._previous(clause, subjects)]
-        is_narrowing = (
-            _ONLY.search(clause.text) and clause.all(*CONDITIONS) and not subjects.changing
-        )
-        if is_narrowing and self.workspace.previous and not clause.all(*SUBJECTS, *GENERIC, "in"):
+        if has_previous and not (self.done or is_batch) and _is_follow_up(clause, subjects):
             return [subjects.narrowing() | {"previous": True}]
-        is_about_them = not clause.spans and clause.action in ("count", "size")  # "how many?"
-        if is_about_them and self.workspace.previous and _is_short(clause):
-            return [{"previous": True}]
-        is_enough = is_batch or _is_enough(clause, subjects)
-        takes_all = is_batch or clause.action in _WHOLE_FOLDER
-        if is_bare and has_previous and not (takes_all or self.done):
-            # "Delete all" and "move to docs", straight after a listing.
-            says_all = clause.all("all") and not (subjects.deep or _HERE.search(clause.text))
-            if says_all or not (is_enough or clause.action == "delete"):
-                return [subjects.narrowing() | {"previous": True}]
-        if not is_enough:
+        if not (is_batch or _is_enough(clause, subjects)):
             raise Lacking("name", t("Which files?"))
         selections = subjects.selections()
         is_open = any("sort" in s and not s.keys() & {"limit", "skip"} for s in selections)
@@ -167,17 +154,25 @@ class _Sequence:
         return selections
 
     def _last_source(self, clause: Clause) -> Arguments | None:
-        """ "The originals" or "the zip", straight after copying or unpacking."""
+        """ "The originals" or "the zip", straight after copying or unpacking named files."""
         last = self.request.last_calls
-        if self.done or len(last) != 1 or last[0].arguments.get("previous"):
+        if self.done or len(last) != 1 or clause.all("name", "in"):
             return None
-        is_the_zip = last[0].tool == "extract" and clause.all("one") and _names_an_archive(clause)
-        is_original = last[0].tool in ("copy", "archive", "extract") and clause.all("original")
-        is_narrowed = clause.all("name", "in", *CONDITIONS) or any(s.negated for s in clause.spans)
-        paths = last[0].arguments.get("paths", ())
-        if is_narrowed or not (is_the_zip or is_original) or not paths or any(map(is_glob, paths)):
-            return None  # a filter might take other files by now
-        return None if last[0].arguments.get("recursive") else split_call(last[0])[0]
+        tool, selection = last[0].tool, split_call(last[0])[0]
+        is_the_zip = tool == "extract" and clause.all("one") and _names_an_archive(clause)
+        is_original = tool in ("copy", "archive", "extract") and clause.all("original")
+        # A filter or a glob might take other files by now.
+        is_fixed = "paths" in selection and selection.keys() <= {"paths", "folder"}
+        if (is_the_zip or is_original) and is_fixed and not any(map(is_glob, selection["paths"])):
+            return selection | self._narrowing(clause)
+        return None
+
+    def _narrowing(self, clause: Clause) -> Arguments:
+        """What a clause adds to earlier files. "The zip" only names them again."""
+        again = ["one", *GENERIC] if clause.all("one", "original") else []
+        again += SUBJECTS if clause.all("one") else ()
+        spans = [span for span in clause.spans if span.negated or span.family not in again]
+        return self._subjects(replace(clause, spans=spans)).narrowing()
 
     def _previous(self, clause: Clause, subjects: Subjects) -> Arguments:
         word = clause.all("it", "original")[0]
@@ -190,18 +185,16 @@ class _Sequence:
             )
         return narrowing | {"previous": True}
 
-    def _from_earlier(self, earlier: Job, clause: Clause, subjects: Subjects) -> list[Arguments]:
-        action = earlier.clause.action
-        narrowing = {} if clause.all("one", "original") else subjects.narrowing()
-        if action in ("list", "find", "count", "size"):
-            if action in ("list", "find"):  # "find X and delete them" is one job
-                self.done = [step for step in self.done if step[0] is not earlier]
-            return [
-                _narrowed(selection, narrowing, subjects.changing, earlier.clause)
-                for selection in earlier.selections
-            ]
-        if action != "duplicates" and _means_source(earlier.clause, clause):
-            return [selection | narrowing for selection in earlier.selections]
+    def _from_earlier(self, earlier: Job, clause: Clause) -> list[Arguments]:
+        action, narrowing = earlier.clause.action, self._narrowing(clause)
+        if action in ("list", "find"):  # "find X and delete them" is one job
+            self.done = [step for step in self.done if step[0] is not earlier]
+        only_looked = action in ("list", "find", "count", "size")
+        if only_looked or (
+            earlier.selections and action != "duplicates" and _means_source(earlier.clause, clause)
+        ):
+            changing = clause.action not in LOOKING
+            return [_narrowed(s, narrowing, changing, earlier.clause) for s in earlier.selections]
         if action == "duplicates" or len(earlier.selections) > 1:
             raise which_files()
         return [narrowing | {"previous": True}]
@@ -216,9 +209,25 @@ def _check_roles(clause: Clause, known: tuple[str, ...]) -> None:
             raise not_understood(span)
 
 
-def _is_short(clause: Clause) -> bool:
-    """Too short to speak of "this folder", which has no label."""
-    return len(clause.text.split()) <= 3 and not _HERE.search(clause.text)
+def _is_bare(clause: Clause) -> bool:
+    return not clause.all(*SUBJECTS, *CONDITIONS, *GENERIC, "in")
+
+
+def _points_back(clause: Clause) -> bool:
+    return bool(clause.all("it", "original") and not clause.all("name", "in"))
+
+
+def _is_follow_up(clause: Clause, subjects: Subjects) -> bool:
+    """Whether a clause with no "them" in it is about the last result all the same."""
+    if clause.all(*SUBJECTS, *GENERIC, "in", "deep") or _HERE.search(clause.text):
+        return False
+    if clause.all(*CONDITIONS):  # "only over 1 MB"
+        return bool(_ONLY.search(clause.text)) and not subjects.changing
+    if clause.action in _WHOLE_FOLDER:  # "how many?"
+        is_brief = not clause.spans and len(clause.text.split()) <= 3
+        return is_brief and clause.action in ("count", "size")
+    # "Delete all", or "move to docs"
+    return bool(clause.all("all")) or not (subjects.exceptions or clause.action == "delete")
 
 
 def _may_mean_here(clause: Clause) -> bool:

@@ -12,7 +12,7 @@ _JOINER = re.compile(
     r"[,;、/&+和与跟及或同とや와과랑]|还有|하고"
     r"|\b(?:and|n|or|nor|plus|well as|along with|together with|y|o|et|ou|und|oder|sowie|e)\b"
 )
-_ONE_PHRASE = 25  # characters between two spans
+_ONE_PHRASE, _SIDE_BY_SIDE = 25, 14  # characters between two spans
 
 
 def joined(clause: Clause, *spans: Span) -> bool:
@@ -29,11 +29,15 @@ def exceptions(clause: Clause) -> list[Span]:
         pair = {first.family, second.family}
         if joined(clause, first, second) or len(pair) == 1 or pair & {"hidden", "limit"}:
             continue
+        if second.start - first.end >= _ONE_PHRASE:
+            continue
+        is_side_by_side = second.start - first.end < _SIDE_BY_SIDE
         if pair <= set(SUBJECTS) and pair & {"ext", "kind"}:
-            describing.add(max(first, second, key=lambda span: SUBJECTS.index(span.family)))
+            describer = max(first, second, key=lambda span: SUBJECTS.index(span.family))
+            describing |= {describer} if is_side_by_side else set()
         elif pair == {"name", "in"}:
             describing.add(first if first.family == "in" else second)
-        elif second.start - first.end < _ONE_PHRASE:
+        else:
             # "Except the pdfs from May" needs an "and" inside the "not", which filters lack.
             raise not_understood(second)
     return [span for span in spans if span not in describing]

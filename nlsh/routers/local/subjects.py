@@ -50,7 +50,7 @@ class Subjects:
         """What this clause adds to files that an earlier one chose."""
         narrowed, *others = self.selections()
         if others:
-            raise not_understood(self.clause.all(*SUBJECTS, *CONDITIONS, "in")[-1])
+            raise which_files()
         if not self.clause.all("files", "folders", "links"):
             narrowed.pop("type", None)
         return narrowed
@@ -100,7 +100,8 @@ class Subjects:
         format = next((span for span in phrase if span.family == "ext"), None)
         kinds = [span.variety for span in phrase if span.family == "kind"]
         if "screenshot" in kinds:
-            selection["name_contains"], kinds = lexicon.SCREENSHOT_NAMES, ["image"]
+            _require_in_name(lexicon.SCREENSHOT_NAMES, selection, phrase[0])
+            kinds = ["image"]
         if format:
             self._add_extensions(format, selection)
         elif kinds and not any(
@@ -212,12 +213,7 @@ class Subjects:
             spellings = names.in_both_scripts(stem)
             if spellings == [stem] or not self._has(selection, name_contains=spellings):
                 raise self._no_such_topic(stem)
-        if "name_contains" not in selection:
-            selection["name_contains"] = spellings
-        elif "named" not in selection:  # both must hold, and one list would mean either
-            selection["named"] = [f"*{escape_glob(spelling)}*" for spelling in spellings]
-        else:
-            raise not_understood(span)
+        _require_in_name(spellings, selection, span)
 
     def _no_such_topic(self, word: str) -> Unsure:
         deeper = t("Say “find {name}” to look through subfolders.", name=word)
@@ -319,6 +315,15 @@ class Subjects:
             return workspace.view.entry(names.locate(workspace, typed, base, partial=False))
         except NlshError:
             return None  # the planner will say what is wrong with it
+
+
+def _require_in_name(spellings: list[str], selection: Arguments, span: Span) -> None:
+    if "name_contains" not in selection:
+        selection["name_contains"] = list(spellings)
+    elif "named" not in selection:  # both must hold, and one list would mean either
+        selection["named"] = [f"*{escape_glob(spelling)}*" for spelling in spellings]
+    else:
+        raise not_understood(span)
 
 
 def _merged(selections: list[Arguments]) -> list[Arguments]:
