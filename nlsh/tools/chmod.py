@@ -41,9 +41,7 @@ def chmod(args: ChmodArgs, workspace: Workspace) -> Proposal:
         )
     # Contents come first, since a folder's new mode may bar the way to them.
     entries.sort(key=lambda entry: -entry.path.count("/"))
-    steps = [
-        Chmod(entry.path, new_mode(entry)) for entry in entries if new_mode(entry) != entry.mode
-    ]
+    steps = [Chmod(e.path, mode) for e in entries if (mode := new_mode(e)) != e.mode]
     if entries and not steps:
         workspace.notes.append(t("The permissions are already set that way."))
     return Proposal([*steps], results=[entry.path for entry in entries])
