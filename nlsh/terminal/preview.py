@@ -64,7 +64,10 @@ class Preview:
         if not self.changes:
             return
         yield []
-        shown = list(zip(self.changes, self._weights, strict=True)) if whole else self._sample()
+        if whole or len(self.changes) <= _ROWS + 1:
+            shown = list(zip(self.changes, self._weights, strict=True))
+        else:
+            shown = self._sample()
         rows = [self._row(*pair) for pair in shown]
         lines = table(rows, None if whole else screen.width, right=[1], optional=[2, 1], indent=2)
         for (change, weight), line in zip(shown, lines, strict=True):
@@ -77,9 +80,7 @@ class Preview:
 
     def _sample(self) -> list[tuple[Change, Weight]]:
         """The first few of each action, so that a delete never hides behind many moves."""
-        each = len(self.changes)
-        if each > _ROWS + 1:
-            each = max(2, _ROWS // len(self._counts))
+        each = max(2, _ROWS // len(self._counts))
         room, sample = dict.fromkeys(self._counts, each), []
         for change in self.changes:
             if room[change.action]:
