@@ -1,10 +1,11 @@
 """The ways of asking: a choice, yes or no, a line of text."""
 
 import os
+import signal
 import termios
 import unicodedata
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TextIO
 
 from nlsh.messages import t
@@ -27,6 +28,16 @@ def yes_and_no() -> list[Choice]:
         Choice("yes", t("[y]es"), "y|yes|ok|是|是的|好|好的|对|對|确定|確定|确认|確認"),
         Choice("no", t("[N]o"), "|n|no|q|quit|cancel|否|不|不是|不要|取消"),
     ]
+
+
+@contextmanager
+def ctrl_c_left_to_child() -> Iterator[None]:
+    """Not SIG_IGN, which the child would inherit."""
+    previous = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
 
 
 class Prompts:
@@ -105,7 +116,6 @@ class Prompts:
     def page(self, lines: Iterable[Line]) -> None:
         """Show lines in the user's pager, or else all at once."""
         import shutil
-        import signal
         import subprocess
 
         pager = os.environ.get("PAGER") or shutil.which("less")
@@ -113,12 +123,8 @@ class Prompts:
             self.screen.lines(lines)
             return
         text = "".join(self.screen.render(line) + "\n" for line in lines)
-        # Ctrl-C is the pager's while it runs.
-        previous = signal.signal(signal.SIGINT, lambda *_: None)
-        try:
+        with ctrl_c_left_to_child():
             environment = os.environ | {"LESS": os.environ.get("LESS", "FX") + " -R"}
             subprocess.run(
                 pager, shell=True, input=text.encode(), stdout=self.screen.file, env=environment
             )
-        finally:
-            signal.signal(signal.SIGINT, previous)

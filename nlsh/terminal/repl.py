@@ -1,7 +1,6 @@
 """The interactive shell."""
 
 import os
-import signal
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from nlsh.terminal.completer import RequestCompleter
 from nlsh.terminal.history import PrivateHistory
 from nlsh.terminal.layout import fitted
 from nlsh.terminal.outlook import Outlook
-from nlsh.terminal.prompts import Prompts
+from nlsh.terminal.prompts import Prompts, ctrl_c_left_to_child
 from nlsh.terminal.screen import width_of
 from nlsh.terminal.welcome import examples
 
@@ -107,18 +106,13 @@ class Repl:
         import subprocess
 
         self._screen.say((_outside_warning(), "yellow"))
-        previous = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the command's
-        try:
-            own_shell, folder = (
-                os.environ.get("SHELL") or "/bin/sh",
-                self._shell.conversation.folder,
-            )
-            return subprocess.run([own_shell, "-c", command], cwd=folder).returncode
-        except (OSError, ValueError) as error:
-            self._screen.say((str(error), "red"))
-            return 1
-        finally:
-            signal.signal(signal.SIGINT, previous)
+        own_shell, folder = os.environ.get("SHELL") or "/bin/sh", self._shell.conversation.folder
+        with ctrl_c_left_to_child():
+            try:
+                return subprocess.run([own_shell, "-c", command], cwd=folder).returncode
+            except (OSError, ValueError) as error:
+                self._screen.say((str(error), "red"))
+                return 1
 
     def _typed(self, line: str) -> None:
         self._outlook.follow("" if self._fixed_outlook(line) else line)
