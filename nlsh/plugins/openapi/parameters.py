@@ -47,9 +47,8 @@ class Parameter(NamedTuple):
         if self.style == "json":
             return [json.dumps(value)]
         if isinstance(value, dict):
-            between = "=" if self.explode else None
             pairs = [(key, scalar(item)) for key, item in value.items()]
-            return [between.join(p) for p in pairs] if between else [s for p in pairs for s in p]
+            return ["=".join(p) for p in pairs] if self.explode else [s for p in pairs for s in p]
         return [scalar(item) for item in (value if isinstance(value, list) else [value])]
 
 
