@@ -245,3 +245,25 @@ def test_an_exception_holds_for_the_originals(nlsh, requests):
     shell = nlsh.shell()
     reports = [shell.handle(request) for request in requests]
     assert {"a.txt", "b.txt"} & set(nlsh.files()) == {"a.txt"}, reports[-1].message
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "delete the docs and notes folders but keep plan.md",
+        "delete a.txt and b.txt if they are older than 30 days",
+        "delete a.txt and b.txt over 10 MB",
+    ],
+)
+def test_limits_hold_for_a_list_of_names(nlsh, request_):
+    kept = {"docs/plan.md": "", "a.txt": "", "b.txt": ""}
+    nlsh.given(kept | {"docs/x.md": "", "notes/y.md": ""})
+    nlsh.ask(request_)
+    assert kept.keys() <= nlsh.files().keys()
+
+
+def test_an_exception_to_a_restore_is_not_ignored(nlsh):
+    nlsh.given({"a.txt": "", "b.txt": ""})
+    nlsh.ask("rm a.txt b.txt")
+    nlsh.ask("restore everything from the trash except a.txt")
+    assert "a.txt" not in nlsh.files()

@@ -172,6 +172,8 @@ def _history(job: Job) -> list[Call]:
 
 def _restore(job: Job) -> list[Call]:
     clause = job.clause
+    if exceptions := clause.all("name", "ext", negated=True):
+        raise not_understood(exceptions[0])
     paths = [lexicon.name(span) for span in clause.all("name")]
     paths += [
         f"*.{extension}" for span in clause.all("ext") for extension in lexicon.extensions(span)

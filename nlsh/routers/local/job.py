@@ -145,7 +145,7 @@ class Job:
     def transfer_as(self, tool: str, span: Span) -> list[Call]:
         """A copy "called X" goes beside the original, and keeps its extension."""
         workspace, name, folder = self.workspace, lexicon.name(span), self.destination()
-        sources = [path] if (path := self.only_path()) else self.paths()
+        sources = self.paths()
         if len(sources) != 1:
             raise which_files()
         entry = names.existing(workspace, sources[0])

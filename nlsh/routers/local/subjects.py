@@ -43,8 +43,8 @@ class Subjects:
 
     def selections(self) -> list[Arguments]:
         phrases = noun_phrases(self.clause)
-        found = [s for phrase in phrases for s in self._selections_of(phrase, len(phrases) > 1)]
-        return _merged(found)
+        has_group = not all(map(_is_named, phrases))
+        return _merged([s for phrase in phrases for s in self._selections_of(phrase, has_group)])
 
     def narrowing(self) -> Arguments:
         """What this clause adds to files that an earlier one chose."""
@@ -55,11 +55,11 @@ class Subjects:
             narrowed.pop("type", None)
         return narrowed
 
-    def _selections_of(self, phrase: list[Span], among_others: bool) -> list[Arguments]:
-        conditions = [span for span in phrase if span.family in CONDITIONS] + self.exceptions
-        is_named = any(span.family == "name" and not is_glob(span.text) for span in phrase)
-        if among_others and is_named and not self.deep:
-            conditions = []  # "a.txt and the logs from May"
+    def _selections_of(self, phrase: list[Span], has_group: bool) -> list[Arguments]:
+        conditions = [span for span in phrase if span.family in CONDITIONS]
+        if has_group and _is_named(phrase) and not self.deep:
+            conditions = []  # in "a.txt and the logs from May", the date is about the logs
+        conditions += self.exceptions
         found = []
         periods = [span for span in conditions if span.role == "during"]
         is_list = all(joined(self.clause, *pair) for pair in pairwise(periods))
@@ -315,6 +315,10 @@ class Subjects:
             return workspace.view.entry(names.locate(workspace, typed, base, partial=False))
         except NlshError:
             return None  # the planner will say what is wrong with it
+
+
+def _is_named(phrase: list[Span]) -> bool:
+    return any(span.family == "name" and not is_glob(span.text) for span in phrase)
 
 
 def _require_in_name(spellings: list[str], selection: Arguments, span: Span) -> None:
