@@ -50,7 +50,7 @@ def _read(job: Job) -> list[Call]:
         for span in clause.all("measure")
     ]
     counts = [job.calls("read", **arguments, measure=name) for name in dict.fromkeys(measures)]
-    return [call for calls in counts for call in calls] or job.calls("read", **arguments)
+    return [count for calls in counts for count in calls] or job.calls("read", **arguments)
 
 
 def _search(job: Job) -> list[Call]:

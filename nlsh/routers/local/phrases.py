@@ -27,14 +27,13 @@ def exceptions(clause: Clause) -> list[Span]:
     describing = set()
     for first, second in pairwise(spans):
         pair = {first.family, second.family}
-        if joined(clause, first, second) or len(pair) == 1 or pair & {"hidden", "limit"}:
+        gap = second.start - first.end
+        is_apart = joined(clause, first, second) or gap >= _ONE_PHRASE
+        if is_apart or len(pair) == 1 or pair & {"hidden", "limit"}:
             continue
-        if second.start - first.end >= _ONE_PHRASE:
-            continue
-        is_side_by_side = second.start - first.end < _SIDE_BY_SIDE
         if pair <= set(SUBJECTS) and pair & {"ext", "kind"}:
-            describer = max(first, second, key=lambda span: SUBJECTS.index(span.family))
-            describing |= {describer} if is_side_by_side else set()
+            if gap < _SIDE_BY_SIDE:
+                describing.add(max(first, second, key=lambda span: SUBJECTS.index(span.family)))
         elif pair == {"name", "in"}:
             describing.add(first if first.family == "in" else second)
         else:

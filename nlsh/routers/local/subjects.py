@@ -119,7 +119,7 @@ class Subjects:
         if [span.family for span in heads] != ["kind"] or self.deep or not self.may_look:
             return
         entry = self._entry(heads[0].text)
-        if entry is None or any(to.folded == heads[0].folded for to in self.clause.all("to")):
+        if entry is None or self._is_destination(heads[0]):
             return
         is_bare = phrase == heads and not (self.exceptions or self.clause.all("all", *GENERIC))
         kind = {name: value for name, value in selection.items() if name in _KIND}
@@ -156,7 +156,7 @@ class Subjects:
         if self._entry(span.text, selection, exactly=True):
             text = span.text
         entry = None if is_glob(text) else self._entry(text, selection)
-        is_destination = any(to.folded == span.folded for to in clause.all("to"))
+        is_destination = self._is_destination(span)
         has_format = "extensions" in selection or "kinds" in selection
         several = bool(clause.all("all", *GENERIC))
         is_topic = span.family == "topic" and (
@@ -178,6 +178,9 @@ class Subjects:
             selection["paths"] = [text]
             if self.changing:
                 selection.pop("recursive", None)
+
+    def _is_destination(self, span: Span) -> bool:
+        return any(to.folded == span.folded for to in self.clause.all("to"))
 
     def _is_search(self, entry: Entry | None, several: bool) -> bool:
         """Whether a name stands for everything of that name in the tree, not for one entry."""
