@@ -7,6 +7,7 @@ from typing import NamedTuple
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.shortcuts import clear
 from prompt_toolkit.styles import Style
 
 from nlsh import __version__
@@ -81,7 +82,7 @@ class Repl:
         """One table behind dispatch, help and completion."""
         return {name: _Command(about) for name, about in self._subcommands().items()} | {
             "help": _Command(t("Show this help."), self._help),
-            "clear": _Command(t("Clear the screen."), self._session.app.renderer.clear),
+            "clear": _Command(t("Clear the screen."), clear),
             "exit": _Command(t("Leave, as Ctrl-D does."), _leave),
         }
 

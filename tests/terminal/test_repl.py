@@ -95,3 +95,12 @@ def test_the_welcome_suggests_a_move_that_matches_something(nlsh, age_days):
     assert ("older" in move) == bool(age_days)
     nlsh.ask(move)
     assert set(nlsh.files()) == {"archive/a.pdf", "archive/b.pdf", "c.jpg"}
+
+
+def test_clear_empties_the_screen_and_the_shell_goes_on(nlsh):
+    nlsh.given({"a.txt": ""})
+    with Terminal.nlsh(nlsh) as terminal:
+        terminal.enter("clear")
+        terminal.until(lambda: "Try:" not in terminal.text)
+        terminal.enter("ls")
+        terminal.shows("1 file.")
